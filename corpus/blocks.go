@@ -1,0 +1,109 @@
+package corpus
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// goldmark says where each block starts, and a block runs to the start of the
+// next, so no byte of a file can fall between two passages. Only its block
+// parsers run: quotes are verbatim, and inline parsing is where its time grows
+// with the square of the input. Tables are cut by line for the same reason.
+
+// A block is a heading, a paragraph, a code block or a top-level list item.
+type block struct {
+	start, end int
+	kind       Kind
+	level      int // of a heading, else 0
+	title      string
+}
+
+var blockParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(
+		util.Prioritized(parser.NewSetextHeadingParser(), 100),
+		util.Prioritized(parser.NewThematicBreakParser(), 200),
+		util.Prioritized(parser.NewListParser(), 300),
+		util.Prioritized(parser.NewListItemParser(), 400),
+		util.Prioritized(parser.NewCodeBlockParser(), 500),
+		util.Prioritized(parser.NewATXHeadingParser(), 600),
+		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+		util.Prioritized(parser.NewParagraphParser(), 1000),
+	))
+})
+
+// splitBlocks cuts source[from:].
+func splitBlocks(source string, from int) []block {
+	body := flatten([]byte(source[from:]))
+	var blocks []block
+	add := func(node ast.Node, b block) {
+		at := node.Pos()
+		if _, heading := node.(*ast.Heading); heading && node.Lines().Len() > 0 {
+			at = node.Lines().At(0).Start
+		}
+		b.start = from + strings.LastIndexByte(source[from:min(len(source), from+max(at, 0))], '\n') + 1
+		if n := len(blocks); n == 0 || b.start > blocks[n-1].start {
+			blocks = append(blocks, b)
+		}
+	}
+	for node := blockParser().Parse(text.NewReader(body)).FirstChild(); node != nil; node = node.NextSibling() {
+		switch node := node.(type) {
+		case *ast.List:
+			for item := node.FirstChild(); item != nil; item = item.NextSibling() {
+				add(item, block{kind: Item})
+			}
+		case *ast.Heading:
+			add(node, block{level: node.Level, title: strings.TrimSpace(string(node.Lines().Value(body)))})
+		case *ast.FencedCodeBlock:
+			add(node, block{kind: Code})
+		default:
+			add(node, block{kind: Prose})
+		}
+	}
+	return closeBlocks(source, blocks)
+}
+
+// closeBlocks gives each block its end, and drops rules and empty blocks.
+func closeBlocks(source string, blocks []block) []block {
+	kept := blocks[:0]
+	for i, b := range blocks {
+		b.end = len(source)
+		if i+1 < len(blocks) {
+			b.end = blocks[i+1].start
+		}
+		content := strings.TrimRight(source[b.start:b.end], " \t\n")
+		// A short "---" under text is meant as a rule far more often than as a heading.
+		if above, ruled := strings.CutSuffix(content, "\n---"); b.level > 0 && (ruled || strings.Contains(b.title, "\n")) {
+			b.level, content = 0, above
+		}
+		if b.end = b.start + len(content); strings.Trim(content, "-*_=+ \t\n") != "" {
+			kept = append(kept, b)
+		}
+	}
+	return kept
+}
+
+// flatten blots out list markers and indentation past a depth that no note
+// reaches, because goldmark revisits every open list on every line.
+func flatten(body []byte) []byte {
+	const deepest = 48
+	depth := 0
+	for i, c := range body {
+		switch {
+		case c == '\n':
+			depth = 0
+		case depth < 0:
+		case strings.IndexByte(" \t-*+.)0123456789", c) < 0:
+			depth = -1
+		case depth >= deepest && (c == ' ' || c == '\t'):
+			body[i], depth = 'x', -1
+		default:
+			depth++
+		}
+	}
+	return body
+}

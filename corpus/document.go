@@ -1,0 +1,136 @@
+// Package corpus finds the memory files under a set of roots and cuts each into
+// passages. It is the only package that knows Markdown, and the only one that
+// knows how other tools lay out their memory. It never writes.
+package corpus
+
+import (
+	"strings"
+
+	"github.com/recall/recall/internal/calendar"
+)
+
+// Type says what kind of memory a file holds.
+type Type string
+
+// The types of memory.
+const (
+	TypeUser      Type = "user"      // who the user is
+	TypeFeedback  Type = "feedback"  // a standing rule
+	TypeProject   Type = "project"   // a project's state or decisions
+	TypeReference Type = "reference" // facts to look up
+	TypeCore      Type = "core"      // MEMORY.md, which an agent loads at start-up
+	TypeDiary     Type = "diary"
+	TypeSummary   Type = "summary" // a weekly or monthly review
+	TypeTodo      Type = "todo"
+	TypeLedger    Type = "ledger"
+	TypeTask      Type = "task"
+	TypeMeta      Type = "meta" // a project's own description
+	TypeNote      Type = "note" // any other Markdown
+)
+
+// Types lists every type.
+func Types() []Type {
+	return []Type{
+		TypeUser, TypeFeedback, TypeProject, TypeReference, TypeCore, TypeDiary,
+		TypeSummary, TypeTodo, TypeLedger, TypeTask, TypeMeta, TypeNote,
+	}
+}
+
+// DateSource says where a date was read.
+type DateSource uint8
+
+// The sources of a date, most trusted first.
+const (
+	FromLine DateSource = iota
+	FromHeading
+	FromFrontmatter
+	FromPath
+	FromText // a "Date:" or "Last updated:" line
+	FromModTime
+)
+
+func (s DateSource) String() string {
+	return [...]string{"line", "heading", "frontmatter", "path", "text", "mtime"}[min(s, FromModTime)]
+}
+
+// Date is a date and its source.
+type Date struct {
+	calendar.Date
+	Source DateSource
+}
+
+// Info is what is known of a file without opening it again.
+type Info struct {
+	ID      string // the slash-separated path below its root
+	Type    Type
+	Owner   Owner
+	Role    string // set for a file that belongs to one agent role
+	Session string // set for a task, which belongs to one agent session
+	Hidden  string // why the file is never recalled, though it can be opened
+	Date    Date
+	Covers  calendar.Date // the week or month that a summary is about
+	Project *Project      // what a project's meta file declares
+}
+
+// Document is one parsed file.
+type Document struct {
+	Info
+	Name        string
+	Description string
+	Keywords    string   // tags, and what the layout says the file is about
+	Replaces    []string // names of the files that it is marked as superseding
+	ReplacedBy  string   // the name of its successor, or "?" if it is only marked superseded
+	Repairs     []string // what had to be guessed to read it
+	Text        string   // the whole file, as UTF-8 with LF line ends
+	Sections    []Section
+	Passages    []Passage
+}
+
+// Section is the stretch of a file under one heading.
+type Section struct {
+	Heading string
+	Parent  int // the enclosing section, or -1
+}
+
+// Kind is the Markdown form of a passage.
+type Kind uint8
+
+// The kinds of passage.
+const (
+	Prose Kind = iota
+	Item
+	Row
+	Code
+	Field // a frontmatter value
+)
+
+// Passage is the smallest piece of a file that can be quoted.
+type Passage struct {
+	Start, End    int // bytes of Document.Text
+	Line, EndLine int // from 1, inclusive
+	Section       int // -1 before the first heading
+	Lead          int // the passage it cannot be read without, or -1: a table's header, the opening of a long item
+	Kind          Kind
+	Untrusted     bool // it lies within <untrusted_context> tags
+	Date          Date
+}
+
+// Quote returns the text of passage i.
+func (d *Document) Quote(i int) string { return d.Text[d.Passages[i].Start:d.Passages[i].End] }
+
+// HeadingPath returns the headings above a section, outermost first.
+func (d *Document) HeadingPath(section int) []string {
+	if section < 0 {
+		return nil
+	}
+	return append(d.HeadingPath(d.Sections[section].Parent), d.Sections[section].Heading)
+}
+
+// Stem returns the file's name without its folders and extension.
+func (i *Info) Stem() string {
+	name := i.ID[strings.LastIndexByte(i.ID, '/')+1:]
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 {
+		return name[:dot]
+	}
+	return name
+}

@@ -1,0 +1,186 @@
+package corpus
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/recall/recall/internal/calendar"
+)
+
+// Version changes whenever the same file would parse differently, which rebuilds every index.
+const Version = 1
+
+var dateKeys = []string{
+	"updated_at", "metadata.modified", "updated", "modified", "last_updated", "date", "timestamp", "created", "created_at",
+}
+
+// Keys that describe a file and say nothing worth quoting. Every other value is searchable.
+var structuralKeys = append([]string{
+	"name", "title", "type", "scope", "project", "project_id", "project_name", "deprecated", "deprecated_at",
+	"permalink", "id", "tags", "aliases", "generated_by", "metadata.type", "metadata.node_type", "metadata.originsessionid",
+}, dateKeys...)
+
+// parse reads one file that lies at a known place in its layout.
+func parse(id string, data []byte, modified time.Time, at place) (*Document, error) {
+	text, err := decode(data)
+	if err != nil {
+		return nil, err
+	}
+	doc := &Document{
+		Info:     Info{ID: id, Type: at.Type, Owner: at.owner, Role: at.role, Session: at.session, Hidden: at.Hidden},
+		Keywords: at.Keywords,
+		Text:     text,
+	}
+	doc.Date = Date{calendar.At(modified), FromModTime}
+	if at.Type == TypeTask {
+		return doc, parseTask(doc)
+	}
+	front := parseFrontmatter(text)
+	blocks := splitBlocks(text, front.end)
+	describe(doc, &front, blocks)
+	dateDocument(doc, &front, blocks)
+	classify(doc, &front, at)
+
+	c := cutter{doc: doc, dropLinks: at.Index}
+	for _, f := range front.fields {
+		last := len(doc.Passages) - 1
+		if !slices.Contains(structuralKeys, f.key) && (last < 0 || doc.Passages[last].Start != f.start) {
+			c.addText(f.start, f.end, Field)
+		}
+	}
+	c.cut(blocks)
+	if whole := strings.TrimRight(text, " \t\n"); len(doc.Passages) == 0 && whole != "" && !at.Index {
+		c.addText(0, len(whole), Prose) // only a title or frontmatter
+	}
+	locate(doc)
+	return doc, nil
+}
+
+func describe(doc *Document, front *frontmatter, blocks []block) {
+	doc.Name = front.text("name", "title", "project_name")
+	if doc.Name == "" && len(blocks) > 0 && blocks[0].level == 1 {
+		doc.Name = blocks[0].title
+	}
+	if doc.Name == "" {
+		doc.Name = doc.Stem()
+	}
+	doc.Description = front.text("description", "summary")
+	doc.Keywords = strings.TrimSpace(doc.Keywords + " " + front.text("tags") + " " + front.text("aliases"))
+	doc.Repairs = front.repairs
+	for _, name := range front.list("supersedes", "replaces") {
+		doc.Replaces = append(doc.Replaces, linkTarget(name))
+	}
+	doc.ReplacedBy = linkTarget(front.text("superseded_by", "replaced_by"))
+	if doc.ReplacedBy == "" && front.word("status") == "superseded" {
+		doc.ReplacedBy = "?"
+	}
+}
+
+// linkTarget reduces "[[notes/adr-2.md]]" to "adr-2".
+func linkTarget(link string) string {
+	link, _, _ = strings.Cut(strings.Trim(link, "[] "), "|")
+	return strings.TrimSuffix(link[strings.LastIndexByte(link, '/')+1:], ".md")
+}
+
+func dateDocument(doc *Document, front *frontmatter, blocks []block) {
+	if date, ok := dateInText(doc.Text[front.end:], blocks); ok {
+		doc.Date = date
+	}
+	if date, ok := calendar.InPath(doc.ID); ok {
+		doc.Date = Date{date, FromPath}
+		if own, _ := calendar.InPath(path.Base(doc.ID)); own.Days > 1 {
+			doc.Covers = own
+		}
+	}
+	for _, key := range dateKeys {
+		if date, _, ok := calendar.Find(front.text(key)); ok {
+			doc.Date = Date{date, FromFrontmatter}
+			return
+		}
+	}
+}
+
+var dateLabels = []string{"last updated", "last modified", "updated", "modified", "date", "created", "日期", "更新", "最后更新", "时间", "创建"}
+
+// dateInText finds a "Date:" line near either end of the body, or else a date in the title.
+func dateInText(body string, blocks []block) (Date, bool) {
+	const reach = 1200
+	for _, end := range []string{body[:min(len(body), reach)], body[max(0, len(body)-reach):]} {
+		for line := range strings.Lines(end) {
+			line = strings.TrimLeft(line, "*_->#| \t")
+			labelled := slices.ContainsFunc(dateLabels, func(label string) bool {
+				return len(line) > len(label) && strings.EqualFold(line[:len(label)], label)
+			})
+			if !labelled {
+				continue
+			}
+			// "Updated the schema on 2026-03-04" is a sentence, not a label.
+			if date, start, ok := calendar.Find(line); ok && (start <= 16 || start <= 32 && strings.ContainsAny(line[:start], ":：")) {
+				return Date{date, FromText}, true
+			}
+		}
+	}
+	if len(blocks) > 0 && blocks[0].level == 1 {
+		if date, _, ok := calendar.Find(blocks[0].title); ok {
+			return Date{date, FromHeading}, true
+		}
+	}
+	return Date{}, false
+}
+
+// classify lets a file's own words refine what its place says.
+func classify(doc *Document, front *frontmatter, at place) {
+	declared := Type(front.word("metadata.type", "type"))
+	switch {
+	case at.Type == TypeMeta:
+		doc.Project = declaredProject(front)
+	case slices.Contains([]Type{TypeUser, TypeFeedback, TypeProject, TypeReference}, declared):
+		doc.Type = declared
+	case at.Type == TypeNote && doc.Covers.Days > 0:
+		doc.Type = TypeSummary
+	case at.Type == TypeNote:
+		if date, ok := calendar.InPath(doc.ID); ok && date.Days <= 1 {
+			doc.Type = TypeDiary
+		}
+	}
+	if name := linkTarget(front.text("project", "project_id")); name != "" && doc.Owner == "" && front.word("scope") != "global" {
+		doc.Owner = ownerNamed(name)
+	}
+	if doc.Type == TypeUser && !at.enclosed {
+		doc.Owner = ""
+	}
+	if flag := front.word("deprecated", "metadata.deprecated"); flag == "true" || flag == "yes" {
+		doc.Hidden = "it is deprecated"
+	}
+}
+
+func declaredProject(front *frontmatter) *Project {
+	project := &Project{
+		Name:        front.text("project_name", "name", "title"),
+		Description: front.text("description"),
+		Status:      front.word("status"),
+		Path:        front.text("path"),
+	}
+	for _, value := range slices.Concat(front.list("aliases"), front.list("project_id")) {
+		for alias := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("|,，、", r) }) {
+			project.Aliases = append(project.Aliases, strings.Trim(alias, ` []"'`))
+		}
+	}
+	return project
+}
+
+// parseTask reads a tracker task, which is quoted whole, as the JSON it is.
+func parseTask(doc *Document) error {
+	var task struct{ ID, Title, Description string }
+	if err := json.Unmarshal([]byte(doc.Text), &task); err != nil {
+		return fmt.Errorf("it is not a valid task (%w); mend its JSON or remove it", err)
+	}
+	doc.Name, doc.Description = task.Title, task.Description
+	doc.Passages = []Passage{{End: len(strings.TrimRight(doc.Text, " \t\n")), Section: -1, Lead: -1, Kind: Code, Date: doc.Date}}
+	locate(doc)
+	return nil
+}

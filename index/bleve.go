@@ -1,0 +1,97 @@
+package index
+
+import (
+	"fmt"
+	"runtime/debug"
+
+	"github.com/blevesearch/bleve/v2/document"
+	"github.com/blevesearch/bleve/v2/index/scorch"
+	bleve "github.com/blevesearch/bleve_index_api"
+)
+
+// recall drives Scorch, Bleve's index, directly. A Bleve document is one file with
+// two fields: its terms, already counted, and its encoded Document. Mappings and
+// Bleve's own scoring go unused: its BM25 is not the textbook's, and its scores
+// move with the layout of the segments.
+
+const (
+	termsField  = "t"
+	recordField = "r"
+	nameKey     = "generation"
+)
+
+func openScorch(dir string, queue *bleve.AnalysisQueue) (*scorch.Scorch, error) {
+	opened, err := scorch.NewScorch(scorch.Name, map[string]any{
+		"path":               dir,
+		"read_only":          queue == nil,
+		"bolt_timeout":       "2s", // the default is to wait for ever
+		"numSnapshotsToKeep": 1,
+		// Closing cancels background merges, so they are turned off and compact does the work.
+		"scorchMergePlanOptions": map[string]any{"MaxSegmentSize": 2},
+	}, queue)
+	if err == nil {
+		err = opened.Open()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return opened.(*scorch.Scorch), nil
+}
+
+func snapshotOf(index *scorch.Scorch) (*scorch.IndexSnapshot, error) {
+	reader, err := index.Reader()
+	if err != nil {
+		return nil, err
+	}
+	return reader.(*scorch.IndexSnapshot), nil
+}
+
+// guarded turns whatever damaged bytes do to Bleve, a fault in a truncated mapping included, into ErrDamaged.
+func guarded(read func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v", ErrDamaged, cause)
+		}
+	}()
+	if err := read(); err != nil {
+		return fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return nil
+}
+
+// countedField hands Scorch term counts in place of text to analyse.
+type countedField struct {
+	counts bleve.TokenFrequencies
+	spare  []bleve.TokenFreq
+	length int
+}
+
+func (f *countedField) add(term string, weight int) {
+	count := f.counts[term]
+	if count == nil {
+		if len(f.spare) == 0 {
+			f.spare = make([]bleve.TokenFreq, 64)
+		}
+		count, f.spare = &f.spare[0], f.spare[1:]
+		f.counts[term] = count
+	}
+	count.SetFrequency(count.Frequency() + weight)
+	f.length++
+}
+
+func (f *countedField) Name() string                                     { return termsField }
+func (f *countedField) Value() []byte                                    { return nil }
+func (f *countedField) ArrayPositions() []uint64                         { return nil }
+func (f *countedField) EncodedFieldType() byte                           { return 't' }
+func (f *countedField) Analyze()                                         {}
+func (f *countedField) Options() bleve.FieldIndexingOptions              { return bleve.IndexField }
+func (f *countedField) AnalyzedLength() int                              { return f.length }
+func (f *countedField) AnalyzedTokenFrequencies() bleve.TokenFrequencies { return f.counts }
+func (f *countedField) NumPlainTextBytes() uint64                        { return 0 }
+func (f *countedField) Size() int                                        { return 0 }
+
+func bleveDocument(doc *Document, terms *countedField) *document.Document {
+	record := document.NewTextFieldWithIndexingOptions(recordField, nil, encode(doc.code), bleve.StoreField)
+	return document.NewDocument(doc.ID).AddField(terms).AddField(record)
+}

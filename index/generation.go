@@ -1,0 +1,247 @@
+package index
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"github.com/blevesearch/bleve/v2/index/scorch"
+	segment "github.com/blevesearch/scorch_segment_api/v2"
+)
+
+// Scorch locks its directory from open to close: a writer shuts out readers and
+// readers shut out a writer. So no directory is ever written twice. Each state of
+// the index is a generation of its own, which shares unchanged segments with the
+// last through hard links, and the file CURRENT names the one to read.
+
+const (
+	currentFile  = "CURRENT"
+	manifestFile = "manifest"
+	lockFile     = "lock"
+
+	maxCachedPostings = 2 << 20
+)
+
+// A manifest lists what a generation holds.
+type manifest struct {
+	format  string
+	number  int
+	seals   []seal
+	entries []*Entry // sorted by id
+}
+
+func (m *manifest) code(c *codec) {
+	if text(c, &m.format); m.format != format {
+		c.broken = true
+		return
+	}
+	number(c, &m.number)
+	list(c, &m.seals, codeSeal)
+	codeEntries(c, &m.entries)
+}
+
+// A generation is an open, immutable index.
+type generation struct {
+	manifest
+	dir      string
+	index    *scorch.Scorch
+	snapshot *scorch.IndexSnapshot
+	segments map[uint64]numbered
+	byNumber []*Entry // nil for a deleted document
+	lengths  []uint32 // the same documents' lengths, packed for the scoring loop
+
+	users   atomic.Int32
+	damaged atomic.Bool
+
+	cache struct {
+		sync.Mutex
+		postings map[string][]posting
+		size     int
+	}
+}
+
+// numbered is a segment and the number of its first document within the generation.
+type numbered struct {
+	*scorch.SegmentSnapshot
+	first uint32
+}
+
+type posting struct{ number, count uint32 }
+
+// openGeneration checks the files against their seals before Bleve sees them.
+func openGeneration(dir string, thorough func(seal) bool) (*generation, error) {
+	g := &generation{dir: dir}
+	data, err := os.ReadFile(filepath.Join(dir, manifestFile))
+	if err == nil {
+		err = decode(data, g.code)
+	}
+	for i := 0; err == nil && i < len(g.seals); i++ {
+		err = g.seals[i].check(dir, thorough(g.seals[i]) || g.bytes() < alwaysCheckedBytes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.users.Store(1)
+	if err := guarded(g.load); err != nil {
+		g.release()
+		return nil, err
+	}
+	return g, nil
+}
+
+func (g *generation) load() (err error) {
+	if g.index, err = openScorch(g.dir, nil); err != nil {
+		return err
+	}
+	if g.snapshot, err = snapshotOf(g.index); err != nil {
+		return err
+	}
+	if string(g.snapshot.Internal()[nameKey]) != filepath.Base(g.dir) {
+		return errors.New("an older snapshot was loaded")
+	}
+	g.segments = make(map[uint64]numbered)
+	total := uint32(0)
+	for _, s := range g.snapshot.Segments() {
+		g.segments[s.Id()] = numbered{s, total}
+		total += uint32(s.FullSize())
+	}
+	g.byNumber, g.lengths = make([]*Entry, total), make([]uint32, total)
+	for _, e := range g.entries {
+		if e.segment != 0 {
+			number := g.numberOf(e)
+			g.byNumber[number], g.lengths[number] = e, uint32(e.Length)
+		}
+	}
+	return nil
+}
+
+func (g *generation) numberOf(e *Entry) uint32 { return g.segments[e.segment].first + e.number }
+
+func (g *generation) retain() { g.users.Add(1) }
+
+func (g *generation) release() {
+	if g == nil || g.users.Add(-1) > 0 {
+		return
+	}
+	// Nothing was written, so a failure to close loses nothing.
+	if g.snapshot != nil {
+		_ = g.snapshot.Close()
+	}
+	if g.index != nil {
+		_ = g.index.Close()
+	}
+}
+
+func (g *generation) bytes() (total int64) {
+	for _, s := range g.seals {
+		total += s.size
+	}
+	return total
+}
+
+// intact reports whether the files still look as they did when they were sealed.
+func (g *generation) intact() bool {
+	for _, s := range g.seals {
+		if s.check(g.dir, false) != nil {
+			return false
+		}
+	}
+	return !g.damaged.Load()
+}
+
+// read runs one access to the segments, and condemns the generation if it fails.
+func (g *generation) read(access func() error) error {
+	err := guarded(access)
+	if err != nil {
+		g.damaged.Store(true)
+	}
+	return err
+}
+
+// postings returns, for each term, the documents that hold it, in order.
+func (g *generation) postings(terms []string) ([][]posting, error) {
+	lists := make([][]posting, len(terms))
+	var missing []int
+	g.cache.Lock()
+	for i, term := range terms {
+		if lists[i] = g.cache.postings[term]; lists[i] == nil {
+			missing = append(missing, i)
+		}
+	}
+	g.cache.Unlock()
+	if len(missing) == 0 {
+		return lists, nil
+	}
+	err := g.read(func() error {
+		for _, s := range g.snapshot.Segments() {
+			if err := g.segments[s.Id()].appendPostings(lists, terms, missing); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	g.cache.Lock()
+	defer g.cache.Unlock()
+	for _, i := range missing {
+		if g.cache.postings == nil || g.cache.size > maxCachedPostings {
+			g.cache.postings, g.cache.size = make(map[string][]posting), 0
+		}
+		if lists[i] != nil {
+			const overhead = 8
+			g.cache.postings[string([]byte(terms[i]))] = lists[i] // a copy, lest the key pin a whole query
+			g.cache.size += cap(lists[i]) + overhead
+		}
+	}
+	return lists, nil
+}
+
+func (s numbered) appendPostings(lists [][]posting, terms []string, wanted []int) error {
+	dictionary, err := s.Segment().Dictionary(termsField)
+	if err != nil {
+		return err
+	}
+	var list segment.PostingsList
+	var iterator segment.PostingsIterator
+	for _, i := range wanted {
+		if list, err = dictionary.PostingsList([]byte(terms[i]), s.Deleted(), list); err != nil {
+			return err
+		}
+		if list.Count() == 0 {
+			continue
+		}
+		iterator = list.Iterator(true, false, false, iterator)
+		next, err := iterator.Next()
+		for ; next != nil && err == nil; next, err = iterator.Next() {
+			if next.Number() >= uint64(s.FullSize()) {
+				return errors.New("a posting lies outside its segment")
+			}
+			lists[i] = append(lists[i], posting{s.first + uint32(next.Number()), uint32(next.Frequency())})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *generation) document(e *Entry) (*Document, error) {
+	doc := new(Document)
+	return doc, g.read(func() (failed error) {
+		err := g.segments[e.segment].VisitDocument(uint64(e.number), func(field string, _ byte, value []byte, _ []uint64) bool {
+			if field == recordField {
+				failed = decode(value, doc.code)
+			}
+			return true
+		})
+		if err = errors.Join(err, failed); err == nil && doc.ID != e.ID {
+			return fmt.Errorf("%s is not where the manifest says", e.ID)
+		}
+		return err
+	})
+}

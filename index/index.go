@@ -1,0 +1,119 @@
+// Package index keeps a searchable copy of a memory tree outside the tree.
+//
+// A back end does little on purpose: it counts terms, proposes candidate files
+// and hands back parsed documents. Passages are scored above it, from the terms
+// that each document carries, so every back end gives the same answers.
+package index
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/recall/recall/corpus"
+	"github.com/recall/recall/internal/calendar"
+)
+
+// Backend is an index of one tree. It is safe for concurrent use.
+type Backend interface {
+	// View returns the tree as it is now. The caller closes it.
+	View(ctx context.Context) (View, error)
+	// Sync stores every change. Searching never requires it.
+	Sync(ctx context.Context, options SyncOptions) (Report, error)
+	Close() error
+}
+
+// View is one unchanging state of the tree.
+type View interface {
+	Catalog() *Catalog
+	// Frequencies returns the number of files that hold each term.
+	Frequencies(ctx context.Context, terms []string) ([]int, error)
+	// Candidates returns the best files of each of the query's scopes, without repeats.
+	Candidates(ctx context.Context, query Query) ([]*Entry, error)
+	// Documents loads entries of this view's catalogue, in order.
+	Documents(ctx context.Context, entries []*Entry) ([]*Document, error)
+	Close()
+}
+
+// ErrDamaged marks a failure that a new View will have repaired.
+var ErrDamaged = errors.New("the index is damaged")
+
+// SyncOptions tunes Backend.Sync.
+type SyncOptions struct {
+	Full     bool                  // read every file again, and keep nothing of the old index
+	Progress func(done, total int) // may be nil; never called concurrently
+}
+
+// Report counts what a Sync found.
+type Report struct {
+	Added, Changed, Removed, Unchanged int
+	Skipped                            []corpus.Skipped
+}
+
+// Query asks for the files that best match some terms.
+type Query struct {
+	Terms     []Term
+	Scopes    []Scope
+	Filter    Filter
+	Targets   []calendar.Target
+	TimeBoost float64 // a file inside a target scores 1+TimeBoost times as much
+}
+
+// Term is an analysed term. Its weight includes its rarity.
+type Term struct {
+	Text   string
+	Weight float64
+}
+
+// Scope is a part of the tree that gets its own share of the candidates.
+type Scope struct {
+	Shared   bool           // files of no project
+	Projects bool           // files of every project
+	Owners   []corpus.Owner // files of these
+	Types    []corpus.Type  // if any, only files of these types
+	Mentions [][]string     // if any, only files that hold every term of one of these
+	Limit    int
+}
+
+// Holds reports whether the entry lies in the scope, leaving Mentions aside.
+func (s *Scope) Holds(e *Entry) bool {
+	owned := s.Shared
+	if e.Owner != "" {
+		owned = s.Projects || slices.Contains(s.Owners, e.Owner)
+	}
+	return owned && (len(s.Types) == 0 || slices.Contains(s.Types, e.Type))
+}
+
+// Filter says what one caller may recall.
+type Filter struct {
+	Role    string // if set, the files of other roles are left out
+	Session string // only this session's tasks are let in
+	Until   int64  // if not 0, what is dated after this wall-clock second is left out
+	Offset  int    // of the caller's zone, in seconds east of UTC
+}
+
+// Owns reports whether the entry belongs to the caller's role and session.
+func (f *Filter) Owns(e *Entry) bool {
+	return (e.Role == "" || f.Role == "" || e.Role == f.Role) && (e.Session == "" || e.Session == f.Session)
+}
+
+// Admits reports whether any of the entry can be recalled.
+func (f *Filter) Admits(e *Entry) bool {
+	return e.Hidden == "" && f.Owns(e) && !f.Hides(e.First)
+}
+
+// Hides reports whether a date lies in the caller's future. A modification time hides nothing.
+func (f *Filter) Hides(date corpus.Date) bool {
+	return f.Until != 0 && date.Source != corpus.FromModTime && date.Span(f.Offset).From > f.Until
+}
+
+// BM25's constants.
+const (
+	K1 = 1.2
+	B  = 0.75
+)
+
+// Saturate is BM25's worth of count occurrences in a text of the given length relative to the average.
+func Saturate(count, relativeLength float64) float64 {
+	return count * (K1 + 1) / (count + K1*(1-B+B*relativeLength))
+}

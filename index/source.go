@@ -1,0 +1,62 @@
+package index
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/recall/recall/corpus"
+)
+
+// A source lists a tree as it is now: from a watcher's events where those can be
+// trusted, and by walking it otherwise.
+type source struct {
+	tree    corpus.Tree
+	watch   bool
+	watcher *watcher
+	listing *corpus.Listing
+	roots   []fs.FileInfo
+}
+
+// list returns the same Listing for as long as nothing changes.
+func (s *source) list() (*corpus.Listing, error) {
+	if s.watch && s.watcher == nil {
+		s.watcher = newWatcher()
+		s.watch = s.watcher != nil
+	}
+	previous := s.listing
+	s.listing = nil
+	if s.watcher != nil {
+		touched, complete := s.watcher.drain()
+		if rootsStayed := s.noteRoots(); complete && rootsStayed && previous != nil {
+			s.listing, _ = s.tree.Revise(previous, touched)
+		}
+	}
+	if s.listing != nil {
+		return s.listing, nil
+	}
+	var err error
+	if s.watcher == nil {
+		s.listing, err = s.tree.Scan(nil)
+	} else {
+		s.watcher.cover(func(add func(dir string)) { s.listing, err = s.tree.Scan(add) })
+	}
+	return s.listing, err
+}
+
+// noteRoots catches what no event reports: a root's parent renamed, or a link to it pointed elsewhere.
+func (s *source) noteRoots() (same bool) {
+	roots := make([]fs.FileInfo, len(s.tree.Roots))
+	for i, root := range s.tree.Roots {
+		roots[i], _ = os.Stat(root.Dir) // nil is the same as nothing, and the scan then says why
+	}
+	same, s.roots = slices.EqualFunc(roots, s.roots, os.SameFile), roots
+	return same
+}
+
+func (s *source) close() {
+	if s.watcher != nil {
+		s.watcher.close()
+	}
+	s.watcher, s.listing = nil, nil
+}
