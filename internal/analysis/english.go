@@ -68,3 +68,6 @@ var exceptions = sync.OnceValue(func() map[string]stem {
 	}
 	return words
 })
+
+// Stem returns the term for one folded word.
+func Stem(word string) string { return stemOf(word).term }

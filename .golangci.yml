@@ -1,0 +1,80 @@
+version: "2"
+
+run:
+  timeout: 20m
+  allow-parallel-runners: true
+
+formatters:
+  enable: [gofmt]
+
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, depguard, errname, intrange, misspell, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    revive:
+      rules:
+        - {name: context-as-argument, arguments: [{allowTypesBefore: "*testing.T,testing.TB"}]}
+        - {name: error-naming}
+        - {name: error-return}
+        - {name: error-strings}
+        - {name: indent-error-flow}
+        - {name: package-comments}
+        - {name: receiver-naming}
+        - {name: unreachable-code}
+        - {name: unused-parameter}
+        - {name: var-naming}
+    # The layering of docs/architecture.md: imports run one way, and each library has one home.
+    depguard:
+      rules:
+        markdown:
+          files: ["$all", "!**/corpus/*.go"]
+          deny: [{pkg: github.com/yuin/goldmark, desc: only corpus parses Markdown}]
+        engines:
+          files: ["$all", "!**/index/*.go", "!**/internal/analysis/english.go"]
+          deny:
+            - {pkg: github.com/blevesearch, desc: only index knows Bleve}
+            - {pkg: github.com/opensearch-project, desc: only index knows OpenSearch}
+        cobra:
+          files: ["$all", "!**/internal/cli/*.go"]
+          deny: [{pkg: github.com/spf13, desc: only cli knows cobra}]
+        mcp:
+          files: ["$all", "!$test", "!**/internal/serve/*.go", "!**/cmd/bench/*.go"]
+          deny: [{pkg: github.com/modelcontextprotocol, desc: only serve knows MCP}]
+        words:
+          files: ["**/internal/analysis/*.go", "**/internal/calendar/*.go", "**/internal/lexicon/*.go", "**/internal/conflict/*.go", "**/route/*.go", "**/corpus/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/recall/recall/internal/analysis
+            - github.com/recall/recall/internal/calendar
+            - github.com/recall/recall/internal/lexicon
+          deny: [{pkg: github.com/recall/recall, desc: the lowest layer imports only itself}]
+        pure:
+          files: ["**/route/*.go", "!$test"]
+          deny:
+            - {pkg: os, desc: route has no disk}
+            - {pkg: time, desc: route has no clock}
+        below-retrieve:
+          files: ["**/index/*.go", "**/internal/rank/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/recall/recall/retrieve, desc: retrieve lies above}
+            - {pkg: github.com/recall/recall/route, desc: ranking and indexing do not route}
+        writes:
+          files: ["**/internal/edit/**", "!$test"]
+          deny:
+            - {pkg: github.com/recall/recall/retrieve, desc: edit works on files alone}
+            - {pkg: github.com/recall/recall/index, desc: edit works on files alone}
+        below-ops:
+          files: ["$all", "!$test", "!**/cmd/**", "!**/internal/cli/*.go", "!**/internal/serve/*.go", "!**/internal/hook/*.go", "!**/internal/eval/*.go"]
+          deny: [{pkg: github.com/recall/recall/internal/ops, desc: only the faces call the table}]
+        below-cli:
+          files: ["$all", "!$test", "!**/cmd/**", "!**/internal/cli/*.go"]
+          deny:
+            - {pkg: github.com/recall/recall/internal/cli, desc: only cmd starts the CLI}
+            - {pkg: github.com/recall/recall/internal/serve, desc: only cli starts a face}
+            - {pkg: github.com/recall/recall/internal/hook, desc: only cli starts a face}
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

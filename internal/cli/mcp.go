@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/recall/recall/internal/ops"
+	"github.com/recall/recall/internal/serve"
+	"github.com/recall/recall/retrieve"
+)
+
+func (a *app) addMCP(root *cobra.Command) {
+	var groups []string
+	command := &cobra.Command{
+		Use: "mcp", GroupID: groupAgents, Args: cobra.NoArgs,
+		Short:   "Serve MCP on standard input and output",
+		Example: "  recall mcp --root ~/memory\n  recall mcp --tools search,tracker --session build-42",
+		RunE: a.withWorkspace(true, func(ctx context.Context, w *ops.Workspace, _ []string) error {
+			a.json = false // standard output is the protocol's alone
+			config, err := serverConfig(w, groups)
+			if err != nil {
+				return err
+			}
+			return serve.Stdio(ctx, config)
+		}),
+	}
+	addToolsFlag(command, &groups)
+	root.AddCommand(command)
+}
+
+var toolGroups = []string{"search", "write", "journal", "ledger", "tracker"}
+
+func addToolsFlag(command *cobra.Command, groups *[]string) {
+	command.Flags().StringSliceVar(groups, "tools", toolGroups[:2], "groups of tools to offer: all, or some of "+strings.Join(toolGroups, ", "))
+}
+
+// serverConfig picks the operations to offer, and fails at once if the memory cannot be opened.
+func serverConfig(w *ops.Workspace, groups []string) (serve.Config, error) {
+	for _, group := range groups {
+		if group != "all" && !slices.Contains(toolGroups, group) {
+			return serve.Config{}, &retrieve.ArgumentError{Message: fmt.Sprintf("there is no tool group %q; give all, or some of %s", group, strings.Join(toolGroups, ", "))}
+		}
+	}
+	offered := slices.DeleteFunc(ops.Table(), func(op ops.Op) bool {
+		return !slices.Contains(groups, op.Group) && !slices.Contains(groups, "all") || w.ReadOnly && op.Effect != ops.Reads
+	})
+	_, err := w.Engine()
+	return serve.Config{Workspace: w, Ops: offered, Version: version()}, err
+}

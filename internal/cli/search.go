@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/recall/recall/internal/ops"
+	"github.com/recall/recall/retrieve"
+	"github.com/recall/recall/route"
+)
+
+// printSearch prints the context, and on standard error why it is empty if it is.
+func (a *app) printSearch(result ops.Search) error {
+	var out strings.Builder
+	for line := range strings.Lines(neutralise(result.Context)) {
+		out.WriteString(a.stdout.paintContext(strings.TrimSuffix(line, "\n"), out.Len() == 0, result.Trace) + "\n")
+	}
+	err := a.stdout.write(out.String())
+	if len(result.Refs.Files) == 0 {
+		a.stderr.println(a.stderr.paint(dim, neutralise(whyEmpty(result))))
+	}
+	return err
+}
+
+func (t *terminal) paintContext(line string, first bool, trace *retrieve.Trace) string {
+	switch quote, quoted := strings.CutPrefix(line, "> "); {
+	case !t.colour:
+		return line
+	case quoted:
+		painted, at := t.paint(dim, "> "), 0
+		for _, m := range trace.Matches(quote) {
+			painted, at = painted+quote[at:m.Start]+t.paint(match, quote[m.Start:m.End]), m.End
+		}
+		return painted + quote[at:]
+	case first:
+		return t.paint(bold, line)
+	case strings.HasPrefix(line, "## "):
+		return t.paint(heading, line)
+	case strings.HasPrefix(line, "["):
+		return t.paint(dim, line)
+	}
+	return t.paint(yellow, line)
+}
+
+func whyEmpty(result ops.Search) string {
+	trace := result.Trace
+	var unseen []string
+	for _, term := range trace.Terms {
+		if term.Files == 0 && term.Kind != "character" {
+			unseen = append(unseen, term.Text)
+		}
+	}
+	why := ""
+	if len(unseen) > 0 {
+		why = fmt.Sprintf("No note holds: %s. ", strings.Join(unseen[:min(len(unseen), 8)], ", "))
+	}
+	switch {
+	case result.DisambiguationRequired:
+		return "Name the project in the query or with --project; `recall overview` lists them."
+	case result.Route == route.None:
+		var against []string
+		for _, signal := range trace.Decision.Need {
+			if signal.Weight < 0 {
+				against = append(against, signal.Name)
+			}
+		}
+		return fmt.Sprintf("Nothing was recalled: this does not seem to need memory (route none; %s).\n%sAdd --route user or --route project_memory to search anyway.", strings.Join(against, ", "), why)
+	case trace.Budget.CutCount > 0:
+		return "No passage fits the budget; raise --max-tokens."
+	case len(trace.Periods) > 0:
+		why += fmt.Sprintf("%q was read as %s. ", trace.Periods[0].Words, trace.Periods[0].Days)
+	}
+	return why + "Try other words with --also, or `recall list --query`, which looks in every project."
+}

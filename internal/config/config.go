@@ -1,0 +1,30 @@
+// Package config reads the config file and finds memory roots.
+package config
+
+// File is the config file. Every key is optional.
+type File struct {
+	Version     int       `yaml:"version"`
+	Roots       []string  `yaml:"roots"` // each DIR or NAME=DIR
+	WriteRoot   string    `yaml:"writeRoot"`
+	FollowLinks bool      `yaml:"followLinks"`
+	Projects    []Project `yaml:"projects"`
+	Vocabulary  []string  `yaml:"vocabulary"` // each "wording, wording > instance, instance"
+	Budgets     Budgets   `yaml:"budgets"`
+	Traces      *bool     `yaml:"traces"` // stored unless false
+	Backend     string    `yaml:"backend"`
+	Tenant      string    `yaml:"tenant"`
+}
+
+// Project declares a project that the tree itself does not show.
+type Project struct {
+	Name    string   `yaml:"name"`
+	Aliases []string `yaml:"aliases"`
+	Path    string   `yaml:"path"`
+}
+
+// Budgets are in tokens; 0 means the default.
+type Budgets struct {
+	Search   int `yaml:"search"`
+	Hook     int `yaml:"hook"`
+	Snapshot int `yaml:"snapshot"`
+}

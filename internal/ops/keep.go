@@ -1,0 +1,3 @@
+package ops
+
+func keepOps() []Op { return nil }

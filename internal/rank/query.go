@@ -1,0 +1,306 @@
+// Package rank scores files and their passages against a question.
+//
+// A question becomes clauses. A clause is one thing asked for, and its
+// alternatives are the ways a note may say it: the word itself, a respelling, a
+// synonym. A clause scores by its best alternative, so ten synonyms do not count
+// ten times. Beside the score runs coverage, the share of the question that a
+// passage answers, which unlike a score means the same in every tree.
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/recall/recall/internal/analysis"
+	"github.com/recall/recall/internal/lexicon"
+)
+
+// How much each kind of match is worth beside a plain word.
+var (
+	lightWord    = 0.3
+	asideWord    = 0.3 // a date or a project's name, which has done its work elsewhere
+	otherWording = 0.8 // a word of "also"
+	respelling   = 0.7
+	synonym      = 0.6
+	instance     = 0.55
+	wideChar     = 0.3
+	widePair     = 0.8
+	bridgingPair = 0.3 // one of its characters is a function word
+)
+
+const maxClauses = 160
+
+// Wording is one way of putting the question.
+type Wording struct {
+	Sentence *lexicon.Sentence
+	Concepts []lexicon.Mention
+	Omit     []lexicon.Range // words not to search for
+	Aside    []lexicon.Range // words to search for lightly, and not to count as asked
+}
+
+// Query is a question, ready to score with.
+type Query struct {
+	clauses  []clause
+	units    []unit
+	wordings int
+	content  []bool // by word of the first wording
+	verbatim string // a short question as typed, in lower case
+	files    int
+
+	alternatives []*alternative
+	table        termTable
+}
+
+// A unit is a word or wide character of the question, as counted in coverage.
+type unit struct {
+	wording int
+	word    string
+	size    float64 // in words
+	generic bool    // it cannot single out a project
+	rarity  float64
+}
+
+type clause struct {
+	label        string
+	kind         string
+	weight       float64
+	covers       []int   // units
+	coverage     float64 // how fully a match covers them
+	follows      int     // the clause before it in the question, or -1
+	alternatives []alternative
+}
+
+type alternative struct {
+	terms     []string // all must occur, close together
+	strength  float64
+	frequency int // in files
+
+	hashes    []uint32
+	clause    int
+	fileValue float64 // of one match among files
+	rarity    float64 // among passages
+	stands    bool    // it is the question's own word
+}
+
+// NewQuery builds a query from a question's wordings, the user's own first.
+func NewQuery(wordings []Wording) *Query {
+	q := &Query{wordings: len(wordings)}
+	for i, w := range wordings {
+		b := builder{Query: q, Wording: w, number: i, weight: 1, previous: -1}
+		if i > 0 {
+			b.weight = otherWording
+		}
+		b.build()
+	}
+	if first := wordings[0].Sentence; len(first.Words) <= 6 {
+		q.verbatim = strings.ToLower(strings.Trim(first.Text, " \t\n?？!\"'“”"))
+	}
+	return q
+}
+
+// IsContent reports whether a word of the user's own wording is part of what is asked.
+func (q *Query) IsContent(word int) bool { return q.content[word] }
+
+// Words returns the size of what the user's own wording asks, light words aside.
+func (q *Query) Words() (words float64) {
+	for _, u := range q.units {
+		if u.wording == 0 && u.size >= wideSize {
+			words += u.size
+		}
+	}
+	return words
+}
+
+const wideSize = 0.5
+
+type role uint8
+
+const (
+	omitted role = iota
+	function
+	aside
+	light
+	content
+)
+
+type builder struct {
+	*Query
+	Wording
+	number   int
+	weight   float64
+	roles    []role
+	unitOf   []int // -1 for a word that is none
+	previous int
+}
+
+func (b *builder) build() {
+	b.assignRoles()
+	for i, w := range b.Sentence.Words {
+		if w.Wide() {
+			b.addWide(i)
+		} else {
+			b.addWord(i)
+		}
+	}
+	for _, m := range b.Concepts {
+		if !m.Wording.Instance && b.roles[m.From] != omitted && b.roles[m.From] != aside {
+			b.addConcept(m)
+		}
+	}
+}
+
+func (b *builder) assignRoles() {
+	s := b.Sentence
+	filler, slight := s.Mask(lexicon.Filler), s.Mask(lexicon.Light)
+	b.roles, b.unitOf = make([]role, len(s.Words)), make([]int, len(s.Words))
+	for i, w := range s.Words {
+		switch {
+		case w.Stop || filler[i] && w.Whole == "":
+			b.roles[i] = function
+		case slight[i] && (!w.Capital || i == 0):
+			b.roles[i] = light
+		default:
+			b.roles[i] = content
+		}
+	}
+	generic := make([]bool, len(s.Words))
+	for _, m := range b.Concepts {
+		for i := m.From; i < m.To; i++ {
+			if w := s.Words[i]; !w.Stop && (w.Wide() || b.roles[i] == light && m.To-m.From > 1) || m.Wording.Terms() == nil && i == m.From {
+				b.roles[i] = content
+			}
+			generic[i] = m.Concept.Facet == lexicon.OfProject && !m.Wording.Instance
+		}
+	}
+	b.assign(aside, b.Aside)
+	b.assign(omitted, b.Omit)
+	// Whoever asks for only "go" or 会 means it.
+	if len(b.Aside)+len(b.Omit) == 0 && len(s.Words) <= 2 && !slices.Contains(b.roles, content) {
+		b.assign(content, []lexicon.Range{{To: len(s.Words)}})
+	}
+	for i, w := range s.Words {
+		if b.unitOf[i] = -1; b.roles[i] >= light {
+			u := unit{wording: b.number, word: w.Text, size: 1, generic: generic[i] || b.roles[i] == light}
+			if w.Wide() {
+				u.size = wideSize
+			}
+			if b.roles[i] == light {
+				u.size *= lightWord
+			}
+			b.unitOf[i], b.units = len(b.units), append(b.units, u)
+		}
+		if b.number == 0 {
+			b.content = append(b.content, b.roles[i] == content)
+		}
+	}
+}
+
+func (b *builder) assign(r role, ranges []lexicon.Range) {
+	for _, words := range ranges {
+		for i := words.From; i < words.To; i++ {
+			b.roles[i] = r
+		}
+	}
+}
+
+func (r role) weight() float64 {
+	return [...]float64{aside: asideWord, light: lightWord, content: 1}[r]
+}
+
+func (b *builder) addWord(i int) {
+	w := b.Sentence.Words[i]
+	if w.Whole != "" && (i == 0 || b.Sentence.Words[i-1].Whole != w.Whole) {
+		end, weight := i, 0.0
+		for ; end < len(b.roles) && b.Sentence.Words[end].Whole == w.Whole; end++ {
+			weight = max(weight, b.roles[end].weight())
+		}
+		b.add("identifier", w.Whole, weight, 1, lexicon.Range{From: i, To: end})
+	}
+	weight := b.roles[i].weight()
+	if w.Whole != "" {
+		weight *= 0.6
+	}
+	if !w.Stop {
+		b.chain(b.add("word", w.Term, weight, 1, lexicon.Range{From: i, To: i + 1}))
+	}
+}
+
+func (b *builder) addWide(i int) {
+	s := b.Sentence
+	pairs := func(i int) bool { return s.Joined(i) && b.roles[i-1] == content && b.roles[i] == content }
+	if pairs(i) || pairs(i+1) {
+		b.add("character", s.Words[i].Term, wideChar, 0.35, lexicon.Range{From: i, To: i + 1})
+	} else if b.roles[i] >= light {
+		b.add("word", s.Words[i].Term, 0.6*b.roles[i].weight(), 0.8, lexicon.Range{From: i, To: i + 1})
+	}
+	if !s.Joined(i + 1) {
+		return
+	}
+	pair, weaker, stronger := s.Words[i].Term+s.Words[i+1].Term, min(b.roles[i], b.roles[i+1]), max(b.roles[i], b.roles[i+1])
+	switch {
+	case weaker == omitted:
+	case weaker == stronger:
+		b.chain(b.add("pair", pair, widePair*weaker.weight(), 1, lexicon.Range{From: i, To: i + 2}))
+	case stronger == content && weaker != aside:
+		b.chain(b.add("pair", pair, bridgingPair, 0.8, lexicon.Range{From: i, To: i + 2}))
+	}
+}
+
+func (b *builder) chain(clause int) {
+	if clause >= 0 {
+		if b.clauses[clause].follows < 0 && clause != b.previous {
+			b.clauses[clause].follows = b.previous
+		}
+		b.previous = clause
+	}
+}
+
+// add returns the clause for a term, new or not, or -1 if it is not worth one.
+func (b *builder) add(kind, term string, weight, coverage float64, words lexicon.Range) int {
+	i := b.clauseFor(kind, term, weight, coverage, words)
+	if i >= 0 && len(b.clauses[i].alternatives) == 0 {
+		b.clauses[i].alternatives = []alternative{{terms: []string{term}, strength: 1, stands: true}}
+	}
+	return i
+}
+
+func (b *builder) clauseFor(kind, label string, weight, coverage float64, words lexicon.Range) int {
+	i := slices.IndexFunc(b.clauses, func(c clause) bool { return c.label == label && (c.kind == "concept") == (kind == "concept") })
+	if weight == 0 || i < 0 && len(b.clauses) == maxClauses {
+		return -1
+	}
+	if i < 0 {
+		i, b.clauses = len(b.clauses), append(b.clauses, clause{label: label, kind: kind, follows: -1})
+	}
+	c := &b.clauses[i]
+	c.weight, c.coverage = max(c.weight, weight*b.weight), max(c.coverage, coverage)
+	for _, u := range b.unitOf[words.From:words.To] {
+		if u >= 0 {
+			c.covers = append(c.covers, u)
+		}
+	}
+	return i
+}
+
+func (b *builder) addConcept(m lexicon.Mention) {
+	weight := 1.0
+	if m.To-m.From == 1 && b.roles[m.From] == light {
+		weight = lightWord
+	}
+	i := b.clauseFor("concept", m.Concept.Name, weight, 0.9, m.Range)
+	if i < 0 || len(b.clauses[i].alternatives) > 0 {
+		return
+	}
+	for _, w := range m.Concept.Wordings {
+		if terms := w.Terms(); len(terms) > 0 && w != m.Wording {
+			strength := synonym
+			switch {
+			case w.Instance:
+				strength = instance
+			case analysis.IsWide([]rune(w.Text)[0]) != b.Sentence.Words[m.From].Wide() || m.Wording.Terms() == nil:
+				strength = 1 // a translation is no further from the meaning than the word itself
+			}
+			b.clauses[i].alternatives = append(b.clauses[i].alternatives, alternative{terms: terms, strength: strength})
+		}
+	}
+}

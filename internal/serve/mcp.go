@@ -1,0 +1,61 @@
+// Package serve offers the table of operations over MCP and HTTP. It is the only package that knows either.
+package serve
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/recall/recall/internal/ops"
+)
+
+// Config says what to serve.
+type Config struct {
+	Workspace *ops.Workspace
+	Ops       []ops.Op // those to offer
+	Version   string
+}
+
+// Stdio serves MCP on standard input and output until the client leaves.
+func Stdio(ctx context.Context, config Config) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go warm(ctx, config.Workspace)
+	err := newMCPServer(config).Run(ctx, &mcp.StdioTransport{})
+	if errors.Is(err, io.EOF) || ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// warm builds the index while the client is still shaking hands. The first call reports any failure.
+func warm(ctx context.Context, w *ops.Workspace) {
+	if engine, err := w.Engine(); err == nil {
+		_, _ = engine.Overview(ctx)
+	}
+}
+
+func newMCPServer(config Config) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "recall", Version: config.Version}, nil)
+	for _, op := range config.Ops {
+		server.AddTool(toolOf(op), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return toolResult(op.Call(ctx, config.Workspace, request.Params.Arguments)), nil
+		})
+	}
+	return server
+}
+
+// toolResult fills in both forms, since some clients show a model only the one and some only the other.
+func toolResult(result ops.Result, err error) *mcp.CallToolResult {
+	if err != nil {
+		return &mcp.CallToolResult{IsError: true, StructuredContent: ops.FailureOf(err), Content: []mcp.Content{&mcp.TextContent{Text: err.Error()}}}
+	}
+	text := result.Text()
+	if notes := result.Notes(); len(notes) > 0 {
+		text += "\n\nWarning: " + strings.Join(notes, "\nWarning: ")
+	}
+	return &mcp.CallToolResult{StructuredContent: result, Content: []mcp.Content{&mcp.TextContent{Text: text}}}
+}

@@ -1,0 +1,277 @@
+package retrieve
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/recall/recall/corpus"
+	"github.com/recall/recall/index"
+	"github.com/recall/recall/internal/analysis"
+	"github.com/recall/recall/internal/conflict"
+	"github.com/recall/recall/internal/rank"
+)
+
+// Conflict names two quoted passages that disagree. Both may lie in one file.
+type Conflict struct {
+	Newer     string `json:"newer"`
+	Older     string `json:"older"`
+	NewerLine int    `json:"newerLine"`
+	OlderLine int    `json:"olderLine"`
+	NewerDate string `json:"newerDate"`
+	OlderDate string `json:"olderDate"`
+	Reason    string `json:"reason"`
+	// Uncertain is set when the order rests only on equal dates or on modification times.
+	Uncertain bool `json:"uncertain,omitempty"`
+}
+
+const (
+	maxAnchors   = 4  // the best answers, which are checked for contradiction
+	maxRivals    = 14 // the passages that they are checked against
+	maxConflicts = 4
+	maxPassage   = 2000 // bytes: more is a listing, not a statement
+
+	anchorShare = 0.6 // of the best passage's score
+	topicShare  = 0.3 // of the question, which an answer must touch
+)
+
+// A claim is a statement and where it stands.
+type claim struct {
+	*conflict.Statement
+	passage *rank.Passage
+}
+
+type conflictPair struct {
+	newer, older claim
+	reason       conflict.Reason
+	uncertain    bool
+}
+
+// findConflicts checks the best answers against their rivals, and against any later note that refers to them.
+func (s *search) findConflicts(ctx context.Context) error {
+	if len(s.eligible) == 0 {
+		return nil
+	}
+	if err := s.findMarked(ctx); err != nil {
+		return err
+	}
+	topic := conflict.NewTopic(s.question.sentence, s.question.concepts, s.ranker.Query.IsContent)
+	var anchors, rivals []claim
+	passages := s.bestPassages()
+	for i, p := range passages {
+		claims := s.claims(p)
+		rivals = append(rivals, claims...)
+		if i < maxAnchors && p.Total >= anchorShare*passages[0].Total && len(claims) > 0 {
+			best := topic.Share(slices.MaxFunc(claims, func(a, b claim) int { return cmp.Compare(topic.Share(a.Statement), topic.Share(b.Statement)) }).Statement)
+			anchors = append(anchors, slices.DeleteFunc(claims, func(c claim) bool { return topic.Share(c.Statement) < max(topicShare, 0.6*best) })...)
+		}
+	}
+	followUps, err := s.followUps(ctx, anchors, passages)
+	if err != nil {
+		return err
+	}
+	rivals = append(rivals, followUps...)
+	for _, anchor := range anchors {
+		for _, rival := range rivals {
+			if pair, ok := s.compare(anchor, rival, topic); ok && !repeatsEarlier(pair.newer, rivals, topic) {
+				s.addConflict(pair)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *search) bestPassages() (passages []*rank.Passage) {
+	for _, f := range s.eligible[:min(len(s.eligible), maxRivals)] {
+		for _, p := range f.Passages[:min(len(f.Passages), maxRivals)] {
+			if p.Score[rank.Text] > 0 && p.Source().Kind != corpus.Field {
+				passages = append(passages, p)
+			}
+		}
+	}
+	slices.SortStableFunc(passages, func(a, b *rank.Passage) int { return cmp.Compare(b.Total, a.Total) })
+	return passages[:min(len(passages), maxRivals)]
+}
+
+func (s *search) claims(p *rank.Passage) (claims []claim) {
+	if p.Source().Kind == corpus.Code || len(p.Text()) > maxPassage {
+		return nil
+	}
+	for _, sentence := range conflict.Split(p.Text()) {
+		claims = append(claims, claim{conflict.Read(sentence, s.engine.vocabulary()), p})
+	}
+	return claims
+}
+
+// followUps searches for the values that the answers give, since "we moved off MySQL" shares no word with "which database".
+func (s *search) followUps(ctx context.Context, anchors []claim, seen []*rank.Passage) (found []claim, err error) {
+	const mostKeys, mostFiles = 12, 6
+	var keys []string
+	for _, anchor := range anchors {
+		keys = append(keys, anchor.Keys()...)
+	}
+	if keys = keys[:min(len(keys), mostKeys)]; len(keys) == 0 {
+		return nil, nil
+	}
+	frequencies, err := s.view.Frequencies(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	query := index.Query{Filter: s.ranker.Filter, Scopes: []index.Scope{{Shared: true, Limit: mostFiles}}}
+	if id := s.decision.Project(); id != "" {
+		query.Scopes = s.projectScopes(id)
+		query.Scopes[0].Limit, query.Scopes[1].Limit = mostFiles, mostFiles
+	}
+	var hashes []uint32
+	for i, key := range keys {
+		if frequencies[i] > 0 && frequencies[i] <= max(12, s.view.Catalog().Searchable/50) {
+			query.Terms, hashes = append(query.Terms, index.Term{Text: key, Weight: 1 / float64(frequencies[i])}), append(hashes, analysis.Hash(key))
+		}
+	}
+	if len(hashes) == 0 {
+		return nil, nil
+	}
+	entries, err := s.view.Candidates(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	files, err := s.loadLate(ctx, entries)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		allowed := func(int) bool { return true }
+		if s.decision.Project() != "" && f.Doc.Owner == "" {
+			allowed = s.mentionsProject(f.Doc)
+		}
+		for i := 0; i < len(f.Doc.Passages) && len(found) < maxRivals; i++ {
+			refers := slices.ContainsFunc(f.Doc.PassageTerms(i), func(h uint32) bool { return slices.Contains(hashes, h) })
+			if refers && f.Doc.Passages[i].Kind != corpus.Field && !s.ranker.Filter.Hides(f.Doc.Passages[i].Date) && allowed(i) {
+				if p := passageOf(f, i); !slices.Contains(seen, p) {
+					found = append(found, slices.DeleteFunc(s.claims(p), func(c claim) bool { return !c.Changes() })...)
+				}
+			}
+		}
+	}
+	return found, nil
+}
+
+// loadLate adds candidates without disturbing the scores of the others.
+func (s *search) loadLate(ctx context.Context, entries []*index.Entry) (files []*rank.File, err error) {
+	before := len(s.ranker.Files)
+	if err := s.load(ctx, entries, 0); err != nil {
+		return nil, err
+	}
+	for _, f := range s.ranker.Files[before:] {
+		s.ranker.ScoreFile(f)
+		s.restrict(f)
+	}
+	for _, e := range entries {
+		files = append(files, s.ranker.Find(e.ID))
+	}
+	return files, nil
+}
+
+// passageOf returns a file's passage whether or not it matched.
+func passageOf(f *rank.File, i int) *rank.Passage {
+	if n := slices.IndexFunc(f.Passages, func(p *rank.Passage) bool { return p.Index == i }); n >= 0 {
+		return f.Passages[n]
+	}
+	return &rank.Passage{File: f, Index: i}
+}
+
+// compare orders two claims and asks whether the newer contradicts the older.
+func (s *search) compare(a, b claim, topic conflict.Topic) (conflictPair, bool) {
+	if a.passage.File == b.passage.File && a.passage.Index == b.passage.Index {
+		return conflictPair{}, false
+	}
+	order, certain := s.order(a.passage, b.passage)
+	if order > 0 {
+		a, b = b, a
+	}
+	// Editing one line renews a whole file's date, so wording outweighs it. A line's own date is not so easily renewed.
+	ownDates := max(a.passage.Source().Date.Source, b.passage.Source().Date.Source) <= corpus.FromHeading
+	backwards := a.Replaces(b.Statement, topic) && !b.Changes() && !(ownDates && certain) || !certain && a.Changes() && !b.Changes()
+	if backwards {
+		a, b = b, a
+	}
+	reason, ok := conflict.Compare(a.Statement, b.Statement, topic)
+	// Within one undated file, two values side by side are a list of cases and no disagreement.
+	if !certain && reason == conflict.DiffersInKind && a.passage.File == b.passage.File {
+		return conflictPair{}, false
+	}
+	return conflictPair{newer: b, older: a, reason: reason, uncertain: !certain && reason != conflict.Replaces}, ok
+}
+
+// order compares two passages' dates, and says whether they can be trusted to tell them apart.
+func (s *search) order(a, b *rank.Passage) (order int, certain bool) {
+	first, second := a.Source().Date, b.Source().Date
+	x, y := first.Span(s.ranker.Filter.Offset), second.Span(s.ranker.Filter.Offset)
+	order = cmp.Or(cmp.Compare(x.From, y.From), strings.Compare(a.File.Doc.ID, b.File.Doc.ID), cmp.Compare(a.Index, b.Index))
+	return order, !x.Overlaps(y) && first.Source != corpus.FromModTime && second.Source != corpus.FromModTime
+}
+
+// repeatsEarlier reports whether a claim is only a summary's copy of an earlier one, which does not make it newer.
+func repeatsEarlier(c claim, others []claim, topic conflict.Topic) bool {
+	return c.passage.File.Doc.Type == corpus.TypeSummary && slices.ContainsFunc(others, func(o claim) bool {
+		return o.passage.File.Doc.Type != corpus.TypeSummary && conflict.Agree(c.Statement, o.Statement, topic)
+	})
+}
+
+func (s *search) addConflict(pair conflictPair) {
+	same := func(a, b claim) bool {
+		return a.passage.File == b.passage.File && (pair.newer.passage.File != pair.older.passage.File || a.passage.Index == b.passage.Index)
+	}
+	known := slices.ContainsFunc(s.conflicts, func(c conflictPair) bool {
+		return same(c.newer, pair.newer) && same(c.older, pair.older) || same(c.newer, pair.older) && same(c.older, pair.newer)
+	})
+	if !known && len(s.conflicts) < maxConflicts {
+		s.conflicts = append(s.conflicts, pair)
+	}
+}
+
+// findMarked pairs the best files with those that their frontmatter says they replace, or are replaced by.
+func (s *search) findMarked(ctx context.Context) error {
+	top := s.eligible[:min(len(s.eligible), s.args.Limit)]
+	for _, f := range top {
+		for _, name := range append([]string{f.Doc.ReplacedBy}, f.Doc.Replaces...) {
+			if name == "" || f.Total < fileShare*top[0].Total {
+				continue
+			}
+			linked, err := s.loadLate(ctx, s.newest(1, func(e *index.Entry) bool {
+				stem := strings.ToLower(e.Stem())
+				return e.ID != f.Doc.ID && e.Owner == f.Doc.Owner && (stem == strings.ToLower(name) || strings.HasPrefix(stem, strings.ToLower(name)+"-"))
+			}))
+			if err != nil {
+				return err
+			}
+			if len(linked) == 0 || len(linked[0].Doc.Passages) == 0 {
+				continue
+			}
+			pair := conflictPair{newer: leadingClaim(f), older: leadingClaim(linked[0]), reason: "marked as replacing it"}
+			if name == f.Doc.ReplacedBy {
+				pair.newer, pair.older = pair.older, pair.newer
+			}
+			s.addConflict(pair)
+		}
+	}
+	return nil
+}
+
+func leadingClaim(f *rank.File) claim {
+	p := passageOf(f, max(0, slices.IndexFunc(f.Doc.Passages, func(p corpus.Passage) bool { return p.Kind != corpus.Field })))
+	if len(f.Passages) > 0 {
+		p = f.Passages[0]
+	}
+	return claim{&conflict.Statement{Text: p.Text()}, p}
+}
+
+func (s *search) describe(pair conflictPair) Conflict {
+	newer, older, offset := pair.newer.passage, pair.older.passage, s.ranker.Filter.Offset
+	return Conflict{
+		Newer: newer.File.Doc.ID, NewerLine: newer.Source().Line, NewerDate: newer.Source().Date.Format(offset),
+		Older: older.File.Doc.ID, OlderLine: older.Source().Line, OlderDate: older.Source().Date.Format(offset),
+		Reason: string(pair.reason), Uncertain: pair.uncertain,
+	}
+}

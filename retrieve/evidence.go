@@ -1,0 +1,121 @@
+package retrieve
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/recall/recall/corpus"
+	"github.com/recall/recall/internal/lexicon"
+	"github.com/recall/recall/internal/rank"
+	"github.com/recall/recall/route"
+)
+
+// route tells the router what the candidates hold, and lets it decide.
+func (s *search) route(context.Context) error {
+	const passagesWeighed = 3 // of each file: the best score is not always the best coverage
+	evidence := route.Evidence{
+		Projects: make(map[string]route.Finding), Words: s.ranker.Query.Words(), Person: s.personNamed(), Period: s.question.period,
+	}
+	for _, f := range s.ranker.Files {
+		id := s.projects.byOwner[f.Doc.Owner]
+		finding := evidence.Projects[id]
+		for _, p := range f.Passages[:min(len(f.Passages), passagesWeighed)] {
+			c := s.ranker.Coverage(p)
+			if c.Share > finding.Coverage {
+				finding.Coverage, finding.Surprise = c.Share, c.Surprise
+			}
+			finding.Distinctive, finding.Rule = max(finding.Distinctive, c.Distinctive), max(finding.Rule, s.ruleCoverage(p))
+			evidence.InPeriod = evidence.InPeriod || p.Nearness == 1
+		}
+		if f.Asked == askedByName {
+			evidence.FileName, finding = f.Doc.ID, route.Finding{Coverage: 2, Surprise: 1, Distinctive: 2}
+		}
+		evidence.Projects[id] = finding
+	}
+	evidence.Shared = evidence.Projects[""]
+	delete(evidence.Projects, "")
+	s.decision = route.Decide(s.question.prompt, s.question.selection, evidence, s.args.Route)
+	s.trace.Decision = s.decision
+	return nil
+}
+
+var ruleHeadings = []string{"rule", "constraint", "preference", "convention", "guideline", "规则", "规范", "约定", "约束", "偏好"}
+
+// ruleCoverage is 0 unless the passage is a standing rule. A rule's own file is short, and counts as a whole.
+func (s *search) ruleCoverage(p *rank.Passage) float64 {
+	const shortFile = 12
+	doc := p.File.Doc
+	if doc.Type == corpus.TypeFeedback && len(doc.Passages) <= shortFile {
+		return (s.ranker.FileCoverage(p.File).Share + s.ranker.Coverage(p).Share) / 2
+	}
+	heading := ""
+	if section := p.Source().Section; section >= 0 {
+		heading = strings.ToLower(doc.Sections[section].Heading)
+	}
+	if doc.Type == corpus.TypeFeedback || slices.ContainsFunc(ruleHeadings, func(word string) bool { return strings.Contains(heading, word) }) {
+		return s.ranker.Coverage(p).Share
+	}
+	return 0
+}
+
+// personNamed returns a name in the query that memory knows. Third-person questions carry no other sign of being about memory.
+func (s *search) personNamed() string {
+	sentence, query := s.question.sentence, s.ranker.Query
+	words := sentence.Words
+	product := make([]bool, len(words))
+	for _, m := range s.question.concepts {
+		product[m.From] = true
+	}
+	for i, w := range words {
+		switch {
+		case !query.IsContent(i) || product[i] || w.Whole != "":
+		case w.Wide():
+			if name := s.chineseNameAt(i); name != "" {
+				return name
+			}
+		case query.Frequency(w.Term) == 0:
+		case isProperName(sentence, i, query) || s.isSpeaker(w.Text):
+			return sentence.Quote(lexicon.Range{From: i, To: i + 1})
+		}
+	}
+	return ""
+}
+
+// isProperName leaves out acronyms, and places and languages as in "in Rust" or "the Alps".
+func isProperName(s *lexicon.Sentence, i int, query *rank.Query) bool {
+	typed := s.Quote(lexicon.Range{From: i, To: i + 1})
+	if i == 0 || !s.Words[i].Capital || typed == strings.ToUpper(typed) || s.Words[i-1].Capital && i > 1 && !s.Words[i-1].Stop || s.Chinese() {
+		return false
+	}
+	strangerFollows := i+1 < len(s.Words) && s.Words[i+1].Capital && query.Frequency(s.Words[i+1].Term) == 0
+	return !strangerFollows && !slices.Contains([]string{"in", "into", "the", "a", "an"}, s.Words[i-1].Text)
+}
+
+// isSpeaker reports whether lines of the best files open with "name:", as those of a conversation do.
+func (s *search) isSpeaker(name string) bool {
+	const files, lines = 3, 3
+	found := 0
+	for _, f := range s.ranker.Files[:min(len(s.ranker.Files), files)] {
+		for _, p := range f.Passages {
+			if text := strings.TrimLeft(p.Text(), "-* "); len(text) > len(name) && text[len(name)] == ':' && strings.EqualFold(text[:len(name)], name) {
+				found++
+			}
+		}
+	}
+	return found > lines
+}
+
+// chineseNameAt looks for a surname and two characters that the memory nearly always writes together.
+func (s *search) chineseNameAt(i int) string {
+	sentence, query := s.question.sentence, s.ranker.Query
+	if !sentence.Joined(i+1) || !sentence.Joined(i+2) || !query.IsContent(i+1) || !query.IsContent(i+2) || !lexicon.Surname.Holds(sentence.Words[i].Text) {
+		return ""
+	}
+	w := sentence.Words[i:]
+	first, second := query.Frequency(w[0].Term+w[1].Term), query.Frequency(w[1].Term+w[2].Term)
+	if first == 0 || second < first || second > 4*first {
+		return ""
+	}
+	return sentence.Quote(lexicon.Range{From: i, To: i + 3})
+}

@@ -1,0 +1,188 @@
+package retrieve
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/recall/recall/corpus"
+	"github.com/recall/recall/internal/analysis"
+	"github.com/recall/recall/internal/rank"
+)
+
+// Below these shares of the best score, the rest is noise and the budget is left unspent.
+var (
+	fileShare     = 0.3
+	passageShare  = 0.25
+	fileInfluence = 1.0 // the power of its file's share by which a passage's claim on the budget is scaled
+)
+
+// An excerpt is the passages quoted from one file.
+type excerpt struct {
+	file     *rank.File
+	passages []int  // in the order of the file
+	clipped  string // the start of a passage that does not fit whole, which is then the only one
+	size     int    // as rendered
+}
+
+// A packer spends the budget. Each file's best passage goes in first, then the rest by merit.
+type packer struct {
+	*search
+	excerpts []*excerpt
+	room     int
+	quoted   map[string]bool // texts, so that a copy is not quoted again
+	cut      []*rank.Passage // worth quoting, and over the budget
+}
+
+// orderFiles returns the files worth quoting, each newer one of a conflict before its older one.
+func (s *search) orderFiles() (files []*rank.File) {
+	for _, f := range s.eligible {
+		if f.Total >= fileShare*s.eligible[0].Total {
+			files = append(files, f)
+		}
+	}
+	// Repeating settles chains, and cannot loop on a cycle.
+	for range len(s.conflicts) {
+		for _, c := range s.conflicts {
+			newer, older := c.newer.passage.File, c.older.passage.File
+			n, o := slices.Index(files, newer), slices.Index(files, older)
+			if newer == older || n >= 0 && n < o && o < s.args.Limit {
+				continue
+			}
+			at := slices.IndexFunc(files, func(f *rank.File) bool { return f == newer || f == older })
+			files = slices.DeleteFunc(files, func(f *rank.File) bool { return f == newer || f == older })
+			files = slices.Insert(files, min(max(at, 0), len(files), max(s.args.Limit-2, 0)), newer, older)
+		}
+	}
+	return files
+}
+
+func (s *search) pack(room int) *packer {
+	p := &packer{search: s, room: room, quoted: make(map[string]bool)}
+	var rest []*rank.Passage
+	best := 0.0
+	for _, f := range s.orderFiles() {
+		if len(p.excerpts) == s.args.Limit {
+			break
+		}
+		if p.open(f) {
+			rest = append(rest, f.Passages...)
+		}
+		if len(f.Passages) > 0 {
+			best = max(best, f.Passages[0].Total)
+		}
+	}
+	merit := func(passage *rank.Passage) float64 {
+		return passage.Total * math.Pow(min(passage.File.Total/s.eligible[0].Total, 1), fileInfluence)
+	}
+	rest = slices.DeleteFunc(rest, func(passage *rank.Passage) bool {
+		// A description repeats its file, so it is quoted only in place of it.
+		return passage.Total < passageShare*best || passage.Source().Kind == corpus.Field && passage.Score[rank.Text] == 0
+	})
+	slices.SortStableFunc(rest, func(a, b *rank.Passage) int { return cmp.Compare(merit(b), merit(a)) })
+	for _, passage := range rest {
+		e := p.excerpts[slices.IndexFunc(p.excerpts, func(e *excerpt) bool { return e.file == passage.File })]
+		if !slices.Contains(e.passages, passage.Index) && !p.isCopy(passage) && !p.add(e, passage) {
+			p.cut = append(p.cut, passage)
+		}
+	}
+	return p
+}
+
+// open starts a file's excerpt with its side of any conflict, or else its best passage that is no copy.
+func (p *packer) open(f *rank.File) bool {
+	var first []*rank.Passage
+	for _, c := range p.conflicts {
+		for _, side := range []claim{c.newer, c.older} {
+			if side.passage.File == f {
+				first = append(first, side.passage)
+			}
+		}
+	}
+	if len(first) == 0 {
+		i := slices.IndexFunc(f.Passages, func(passage *rank.Passage) bool { return !p.isCopy(passage) })
+		if i < 0 || f.Passages[i].Total < f.Passages[0].Total/2 {
+			return false
+		}
+		first = f.Passages[i : i+1]
+	}
+	e := &excerpt{file: f}
+	for _, passage := range first {
+		if !p.add(e, passage) && !p.clip(e, passage) {
+			p.cut = append(p.cut, passage)
+		}
+	}
+	if len(e.passages) == 0 {
+		return false
+	}
+	p.excerpts = append(p.excerpts, e)
+	if f.Doc.Type == corpus.TypeFeedback {
+		p.addRule(e)
+	}
+	return true
+}
+
+// addRule quotes the rule itself when only its reason or its example matched.
+func (p *packer) addRule(e *excerpt) {
+	const mostLines = 4
+	doc := e.file.Doc
+	first := slices.IndexFunc(doc.Passages, func(source corpus.Passage) bool { return source.Kind != corpus.Field })
+	for i := first; i >= 0 && i < min(len(doc.Passages), first+mostLines) && doc.Passages[i].Section == doc.Passages[first].Section; i++ {
+		if !p.ranker.Filter.Hides(doc.Passages[i].Date) {
+			p.add(e, passageOf(e.file, i))
+		}
+	}
+}
+
+func copyKey(passage *rank.Passage) string {
+	text := strings.TrimLeft(passage.Text(), "-*+ ")
+	if lead := passage.Source().Lead; lead >= 0 {
+		return passage.File.Doc.Quote(lead) + text
+	}
+	return text
+}
+
+func (p *packer) isCopy(passage *rank.Passage) bool { return p.quoted[copyKey(passage)] }
+
+// add quotes a passage, with the lead that it needs, if the budget allows.
+func (p *packer) add(e *excerpt, passage *rank.Passage) bool {
+	if e.clipped != "" || analysis.Size(passage.Text()[:min(len(passage.Text()), 4*max(p.room, 0)+4)]) > p.room {
+		return false
+	}
+	grown := *e
+	grown.passages = append(slices.Clone(e.passages), passage.Index)
+	if lead := passage.Source().Lead; lead >= 0 {
+		grown.passages = append(grown.passages, lead)
+	}
+	slices.Sort(grown.passages)
+	grown.passages = slices.Compact(grown.passages)
+	grown.size = p.measure(&grown)
+	if grown.size-e.size > p.room {
+		return false
+	}
+	p.room -= grown.size - e.size
+	*e, p.quoted[copyKey(passage)] = grown, true
+	return true
+}
+
+// clip quotes the start of a passage that is too long, if nothing else is quoted or it is long by any measure.
+func (p *packer) clip(e *excerpt, passage *rank.Passage) bool {
+	const least, roomy = 8 * analysis.TokenSize, 200 * analysis.TokenSize
+	allowed := p.room
+	if len(p.excerpts) > 0 {
+		allowed /= 2
+	}
+	if len(e.passages) > 0 || len(p.excerpts) > 0 && allowed < roomy {
+		return false
+	}
+	short := excerpt{file: e.file, passages: []int{passage.Index}}
+	for size := allowed; size >= least; size -= max(short.size-allowed, 1) {
+		short.clipped = analysis.Prefix(passage.Text(), size)
+		if short.size = p.measure(&short); short.size <= allowed {
+			*e, p.room = short, p.room-short.size
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,198 @@
+package route
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/recall/recall/internal/lexicon"
+)
+
+// The rules that can single out a project, in the order in which they are tried.
+const (
+	ByArgument    = "argument"
+	ByQuery       = "query"
+	ByHistory     = "history"
+	ByDirectory   = "cwd"
+	ByOnlyProject = "only project"
+	ByEvidence    = "evidence"
+)
+
+// The reasons why no project was singled out.
+const (
+	NoneNamed    = "none_named"
+	SeveralNamed = "several_named"
+	SharedName   = "shared_name"
+	Unknown      = "unknown"
+)
+
+// Caller is what the caller said besides the prompt.
+type Caller struct {
+	Projects    []string            // the ids that its project argument may mean
+	History     []*lexicon.Sentence // oldest first
+	Directories []Directory         // its working directory, then each one above it
+	// Unseen reports whether the given words of the prompt occur nowhere in the memory.
+	Unseen func(lexicon.Range) bool
+}
+
+// Directory is one step of the way up from the caller's working directory.
+type Directory struct {
+	Path       string
+	Slug       string
+	Repository bool
+}
+
+// Selection is a project, or the reason why there is none.
+type Selection struct {
+	ID         string   `json:"id,omitempty"`
+	Rule       string   `json:"rule,omitempty"`
+	Reason     string   `json:"reason,omitempty"`
+	Candidates []string `json:"candidates,omitempty"` // what the choice had narrowed to
+
+	named string // the words of the prompt that name a project
+	total int    // projects in the tree
+}
+
+// Select applies every rule that needs no evidence. Choosing the wrong project is
+// the worst error and asking the cheapest, so each rule decides only when it leaves one.
+func (c *Catalog) Select(p *Prompt, mentions []Mention, caller Caller) Selection {
+	s := Selection{Reason: NoneNamed, total: len(c.projects)}
+	if len(mentions) > 0 {
+		s.named = p.sentence.Quote(mentions[0].Range)
+	}
+	if s.total == 0 || s.narrow(ByArgument, caller.Projects) {
+		return s
+	}
+	if ids, several := namedBy(mentions); several {
+		s.Reason, s.Candidates = SeveralNamed, ids
+		return s
+	} else if s.narrow(ByQuery, ids) {
+		return s
+	}
+	if len(mentions) == 0 && caller.Unseen != nil {
+		if s.named = strangeProject(p, caller.Unseen); s.named != "" {
+			s.Reason = Unknown
+			return s
+		}
+	}
+	for _, message := range slices.Backward(caller.History) {
+		ids, several := namedBy(c.Mentions(message))
+		if s.narrow(ByHistory, ids) {
+			return s
+		}
+		if len(ids) > 0 {
+			if several && s.named == "" {
+				s.Reason = NoneNamed
+			}
+			break // older messages are about something else by now
+		}
+	}
+	if s.narrow(ByDirectory, c.at(caller.Directories)) {
+		return s
+	}
+	only := c.projects[0]
+	if elsewhere := len(caller.Directories) > 0 && only.Path+only.Slug != ""; s.total == 1 && !elsewhere {
+		s.narrow(ByOnlyProject, []string{only.ID})
+	}
+	return s
+}
+
+// narrow keeps the candidates that are among ids, and reports whether that settled it.
+func (s *Selection) narrow(rule string, ids []string) bool {
+	if len(s.Candidates) > 0 {
+		ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !slices.Contains(s.Candidates, id) })
+	}
+	switch {
+	case len(ids) == 1:
+		s.ID, s.Rule, s.Reason = ids[0], rule, ""
+	case len(ids) > 1 && rule != ByDirectory:
+		s.Candidates, s.Reason = ids, SharedName
+	}
+	return len(ids) == 1
+}
+
+// namedBy returns the projects that fit every mention or, if none does, all that are mentioned.
+func namedBy(mentions []Mention) (ids []string, several bool) {
+	for _, m := range mentions {
+		ids = append(ids, m.IDs...)
+	}
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	common := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		return slices.ContainsFunc(mentions, func(m Mention) bool { return !slices.Contains(m.IDs, id) })
+	})
+	if len(common) > 0 {
+		return common, false
+	}
+	return ids, len(ids) > 1
+}
+
+// at returns the projects that a working directory belongs to.
+func (c *Catalog) at(directories []Directory) (ids []string) {
+	const near = 4 // steps up within which a bare name counts
+	for _, dir := range directories {
+		for _, p := range c.projects {
+			if p.Path != "" && samePath(p.Path, dir.Path) || p.Slug != "" && p.Slug == dir.Slug {
+				ids = append(ids, p.ID)
+			}
+		}
+		if len(ids) > 0 {
+			return ids
+		}
+	}
+	// The repository's own name outranks those of the folders inside it.
+	top := slices.IndexFunc(directories, func(dir Directory) bool { return dir.Repository })
+	nearby := directories[:min(len(directories), near)]
+	if top >= 0 {
+		nearby = append([]Directory{directories[top]}, directories[:min(top, near)]...)
+	}
+	for _, dir := range nearby {
+		ids = slices.DeleteFunc(slices.Clone(c.Lookup(path.Base(dir.Path))), func(id string) bool {
+			return slices.ContainsFunc(c.projects, func(p Project) bool { return p.ID == id && p.Path+p.Slug != "" })
+		})
+		if len(ids) > 0 {
+			break
+		}
+	}
+	return ids
+}
+
+// samePath ignores case after a Windows drive letter.
+func samePath(a, b string) bool {
+	return a == b || len(a) > 1 && a[1] == ':' && strings.EqualFold(a, b)
+}
+
+var (
+	leastDistinctive = 0.45 // coverage that the one project needs
+	mostRival        = 0.7  // of that, which no other may reach
+)
+
+// byEvidence is the last rule: the prompt's distinctive words lie in one project only.
+func (s *Selection) byEvidence(p *Prompt, e Evidence) {
+	if s.Reason != NoneNamed && s.Reason != SharedName {
+		return
+	}
+	ids := slices.Sorted(maps.Keys(e.Projects))
+	if len(s.Candidates) > 0 {
+		ids = slices.Clone(s.Candidates)
+	}
+	distinctive := func(id string) float64 { return e.Projects[id].Distinctive }
+	slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(distinctive(b), distinctive(a)) })
+	if len(ids) == 0 || distinctive(ids[0]) == 0 {
+		return
+	}
+	best, needed := distinctive(ids[0]), leastDistinctive
+	if p.thisProject != "" {
+		needed = (1 + leastDistinctive) / 2 // the user has one in mind, and may not mean the one that matches
+	}
+	rivals := slices.DeleteFunc(ids, func(id string) bool { return distinctive(id) < mostRival*best })
+	if len(rivals) > 1 || best < needed {
+		if len(s.Candidates) == 0 {
+			s.Candidates = rivals
+		}
+		return
+	}
+	s.narrow(ByEvidence, rivals)
+}

@@ -1,0 +1,132 @@
+package route
+
+import "fmt"
+
+// The weights of the signals. docs/quality.md says what each is worth.
+var (
+	silence       = -1.0 // with no sign either way, memory stays out of the prompt
+	smallTalk     = -9.0
+	generalForm   = -1.5
+	timelessForm  = -0.5
+	ownAffairs    = 1.1
+	teamAffairs   = 1.0
+	asksToRecall  = 1.2
+	oneOccasion   = 0.4
+	pointsToWork  = 1.4
+	namesProject  = 1.2
+	namesPerson   = 1.2
+	namesPeriod   = 0.7
+	namesFacet    = 0.6
+	facetOnly     = 0.5
+	knownProject  = 0.25
+	evidenceSlope = 2.6
+	evidenceFloor = 0.25 // coverage that chance alone gives
+
+	ruleCoverage        = 0.34 // of an order, by one of the user's rules
+	projectRuleCoverage = 0.2  // a project's few rules are likelier to be meant
+	factCoverage        = 0.7  // by a note that is no rule
+)
+
+func needSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals Signals) {
+	signals.add("silence by default", silence, "")
+	signals.cue("small talk", smallTalk, p.chat)
+	if p.general != "" {
+		signals.cue("general question", generalForm, p.general)
+	} else if p.self == "" && p.team == "" {
+		signals.cue("timeless wording", timelessForm, p.impersonal)
+	}
+	signals.cue("own affairs", ownAffairs, p.self)
+	signals.cue("our affairs", teamAffairs, p.team)
+	signals.cue("asks to recall", asksToRecall, p.recall)
+	signals.cue("one occasion", oneOccasion, p.past)
+	signals.cue("names a person", namesPerson, e.Person)
+	signals.cue("names a file", 2*asksToRecall, e.FileName)
+	if e.InPeriod || p.self != "" {
+		signals.cue("names a period", namesPeriod, e.Period)
+	}
+	if e.Words == 0 && p.chat == "" {
+		signals.cue("only a period", namesPeriod, e.Period)
+	}
+	if s.total > 0 {
+		signals.cue("points to a project", pointsToWork, p.thisProject)
+		signals.cue("names a project", namesProject, s.named)
+		signals.cue("project facet", namesFacet, p.projectFacet)
+		if p.onlyFacets() {
+			signals.cue("nothing but facets", facetOnly, p.projectFacet)
+		}
+		if s.ID != "" && s.named == "" && s.Rule != ByOnlyProject {
+			signals.add("project at hand", knownProject, s.Rule)
+		}
+	}
+	best := e.Shared
+	if project.strength(p) > best.strength(p) {
+		best = project
+	}
+	if e.Words > 0 {
+		detail := fmt.Sprintf("coverage %.2f, surprise %.2f", best.Coverage, best.Surprise)
+		weight := evidenceSlope * (best.strength(p) - evidenceFloor)
+		if signals.Sum() > 0 {
+			weight = max(weight, 0) // a question that is plainly about memory keeps its route when nothing is found
+		}
+		signals.add("evidence", weight, detail)
+	}
+	return signals
+}
+
+// strength discounts a match that a large tree would hold by chance. Bare keywords
+// are exempt: whoever types them is searching.
+func (f Finding) strength(p *Prompt) float64 {
+	if p.keywords {
+		return f.Coverage
+	}
+	return f.Coverage * (0.4 + 0.6*f.Surprise)
+}
+
+func scopeSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals Signals) {
+	signals.cue("names a project", 3, s.named)
+	signals.cue("points to a project", 2, p.thisProject)
+	signals.cue("about the user", -2, p.aboutMe)
+	signals.cue("own affairs", -0.4, p.self)
+	signals.cue("our affairs", 0.25, p.team)
+	signals.cue("names a period", -0.35, e.Period)
+	if p.personFacet != "" && p.self != "" {
+		signals.cue("personal facet", -0.3, p.personFacet)
+	}
+	if p.onlyFacets() {
+		signals.cue("nothing but facets", 0.4, p.projectFacet)
+	} else {
+		signals.cue("project facet", 0.15, p.projectFacet)
+	}
+	switch {
+	case s.Rule == ByArgument:
+		signals.add("project at hand", 0.45, s.Rule)
+	case s.ID != "" && s.Rule != ByOnlyProject, s.Reason == SharedName:
+		signals.add("project at hand", 0.15, s.Rule)
+	}
+	signals.add("project evidence", project.Coverage, "")
+	signals.add("shared evidence", -e.Shared.Coverage, "")
+	return signals
+}
+
+// decideOrder gives a work order the rule that governs it or nothing. It never asks which project.
+func (d *Decision) decideOrder(p *Prompt, e Evidence) {
+	project := e.Projects[d.Selection.ID]
+	governs := func(f Finding, needed float64) float64 {
+		if p.standalone != "" {
+			needed = factCoverage
+		}
+		return max(f.Rule-needed, f.Coverage*f.Surprise-factCoverage)
+	}
+	own, shared := governs(project, projectRuleCoverage), governs(e.Shared, ruleCoverage)
+	if d.Selection.ID != "" && own >= 0.01 {
+		d.Route = ProjectMemory
+		d.Need.add("a project note governs the order", own, p.order)
+		return
+	}
+	if shared >= 0.01 {
+		d.Route = User
+		d.Need.add("a standing rule governs the order", shared, p.order)
+		return
+	}
+	d.Need.add("no rule governs the order", min(max(own, shared), -0.01), p.order)
+}
