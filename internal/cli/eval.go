@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/recall/recall/corpus"
+	"github.com/recall/recall/internal/eval"
+	"github.com/recall/recall/internal/ops"
+	"github.com/recall/recall/retrieve"
+)
+
+type evalFlags struct {
+	kinds, misses bool
+	needs         []string
+}
+
+type evalResult struct {
+	retrieve.Status
+	eval.Report
+}
+
+func (a *app) addEval(root *cobra.Command) {
+	var flags evalFlags
+	command := &cobra.Command{
+		Use: "eval CASES...", GroupID: groupInspect, Args: cobra.MinimumNArgs(1),
+		Short: "Score recall on labelled cases",
+		Long: "Score recall on labelled cases.\n\n" + wrap("CASES is a file with one JSON case a line, a folder of such sets, or the public LoCoMo file. "+
+			"Cases with a folder named tree beside them are searched in that tree, and any others in your own memory."),
+		Example: "  recall eval my-cases.jsonl --root ~/memory --misses\n  recall eval testdata/eval --kinds --need 'recall@5>=0.8'",
+		RunE: a.withWorkspace(false, func(ctx context.Context, w *ops.Workspace, paths []string) error {
+			return a.evaluate(ctx, w, paths, flags)
+		}),
+	}
+	command.Flags().BoolVar(&flags.kinds, "kinds", false, "also give the figures for each kind of case")
+	command.Flags().BoolVar(&flags.misses, "misses", false, "list the cases that fall short")
+	command.Flags().StringArrayVar(&flags.needs, "need", nil, "fail unless `FIGURE>=X` or FIGURE<=X holds (repeats)")
+	root.AddCommand(command)
+}
+
+func (a *app) evaluate(ctx context.Context, w *ops.Workspace, paths []string, flags evalFlags) error {
+	needs := make([]eval.Need, len(flags.needs))
+	for i, text := range flags.needs {
+		var err error
+		if needs[i], err = eval.ParseNeed(text); err != nil {
+			return &retrieve.ArgumentError{Message: err.Error()}
+		}
+	}
+	scratch, err := os.MkdirTemp("", "recall-eval")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	w.Record, w.Watch = nil, true // hundreds of traces would push out the ones that matter
+	result := &evalResult{Status: retrieve.Status{OK: true}}
+	for _, path := range paths {
+		suites, err := eval.Load(path, scratch)
+		for i := 0; err == nil && i < len(suites); i++ {
+			err = runSuite(ctx, &result.Report, suites[i], w, scratch)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !flags.kinds {
+		result.Kinds = nil
+	}
+	if !flags.misses {
+		result.Misses = nil
+	}
+	for _, need := range needs {
+		err = errors.Join(err, result.Check(need))
+	}
+	result.OK = err == nil
+	printed := a.print(result)
+	a.json = false // the report is the one JSON value
+	return errors.Join(printed, err)
+}
+
+func runSuite(ctx context.Context, report *eval.Report, suite eval.Suite, w *ops.Workspace, scratch string) error {
+	if suite.Tree != "" {
+		w = &ops.Workspace{Options: retrieve.Options{Roots: []corpus.Root{{Dir: suite.Tree}}, StateDir: scratch, Watch: true, Vocabulary: w.Vocabulary}}
+		defer w.Close()
+	}
+	engine, err := w.Engine()
+	if err != nil {
+		return err
+	}
+	return report.Run(ctx, engine, suite)
+}
