@@ -2,4 +2,6 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func (a *app) addAgentCommands(*cobra.Command) {}
+func (a *app) addAgentCommands(root *cobra.Command) {
+	root.AddCommand(a.serveCommand())
+}

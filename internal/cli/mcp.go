@@ -25,6 +25,9 @@ func (a *app) addMCP(root *cobra.Command) {
 			if err != nil {
 				return err
 			}
+			if _, err := w.Engine(); err != nil {
+				return err
+			}
 			return serve.Stdio(ctx, config)
 		}),
 	}
@@ -38,7 +41,7 @@ func addToolsFlag(command *cobra.Command, groups *[]string) {
 	command.Flags().StringSliceVar(groups, "tools", toolGroups[:2], "groups of tools to offer: all, or some of "+strings.Join(toolGroups, ", "))
 }
 
-// serverConfig picks the operations to offer, and fails at once if the memory cannot be opened.
+// serverConfig picks the operations to offer.
 func serverConfig(w *ops.Workspace, groups []string) (serve.Config, error) {
 	for _, group := range groups {
 		if group != "all" && !slices.Contains(toolGroups, group) {
@@ -48,6 +51,5 @@ func serverConfig(w *ops.Workspace, groups []string) (serve.Config, error) {
 	offered := slices.DeleteFunc(ops.Table(), func(op ops.Op) bool {
 		return !slices.Contains(groups, op.Group) && !slices.Contains(groups, "all") || w.ReadOnly && op.Effect != ops.Reads
 	})
-	_, err := w.Engine()
-	return serve.Config{Workspace: w, Ops: offered, Version: version()}, err
+	return serve.Config{Workspace: w, Ops: offered, Version: version()}, nil
 }

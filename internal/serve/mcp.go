@@ -21,9 +21,7 @@ type Config struct {
 
 // Stdio serves MCP on standard input and output until the client leaves.
 func Stdio(ctx context.Context, config Config) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	go warm(ctx, config.Workspace)
+	defer warm(ctx, config.Workspace)()
 	err := newMCPServer(config).Run(ctx, &mcp.StdioTransport{})
 	if errors.Is(err, io.EOF) || ctx.Err() != nil {
 		return nil
@@ -32,14 +30,22 @@ func Stdio(ctx context.Context, config Config) error {
 }
 
 // warm builds the index while the client is still shaking hands. The first call reports any failure.
-func warm(ctx context.Context, w *ops.Workspace) {
-	if engine, err := w.Engine(); err == nil {
-		_, _ = engine.Overview(ctx)
-	}
+func warm(ctx context.Context, w *ops.Workspace) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer func() { _ = recover() }()
+		if engine, err := w.Engine(); err == nil {
+			_, _ = engine.Overview(ctx)
+		}
+	}()
+	return cancel
 }
 
 func newMCPServer(config Config) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "recall", Version: config.Version}, nil)
+	server := mcp.NewServer(&mcp.Implementation{Name: "recall", Version: config.Version}, &mcp.ServerOptions{
+		// The tools never change, so no client need hold a stream open to hear of it.
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
 	for _, op := range config.Ops {
 		server.AddTool(toolOf(op), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return toolResult(op.Call(ctx, config.Workspace, request.Params.Arguments)), nil
