@@ -66,10 +66,14 @@ func (t Tree) Scan(enter func(dir string)) (*Listing, error) {
 		s.roots = append(s.roots, dir)
 	}
 	for i, root := range t.Roots {
-		if slices.Index(s.roots, s.roots[i]) < i {
+		if s.roots[i] == "" || slices.Index(s.roots, s.roots[i]) < i {
 			continue
 		}
-		if err := s.walk(s.rootFolder(root, s.roots[i])); err != nil {
+		switch err := s.walk(s.rootFolder(root, s.roots[i])); {
+		case err == nil:
+		case root.Optional: // one that was only discovered must not cost the others
+			s.collect(&folder{path: s.roots[i], prefix: root.prefix()}, &Listing{Skipped: []Skipped{{path.Clean(root.Name), explain(err).Error()}}})
+		default:
 			s.running.Wait()
 			return nil, fmt.Errorf("the memory root %s cannot be read: %w", root.Dir, explain(err))
 		}
@@ -243,7 +247,7 @@ func (s *scanner) follow(f *folder, name string) (fs.FileMode, error) {
 		return 0, errors.New("it is a link that leads nowhere; mend or remove it")
 	}
 	target = filepath.ToSlash(target)
-	inside := func(dir string) bool { return target == dir || strings.HasPrefix(target, dir+"/") }
+	inside := func(dir string) bool { return dir != "" && strings.HasPrefix(target+"/", dir+"/") }
 	switch {
 	case slices.ContainsFunc(s.roots, inside):
 		return info.Mode(), errSeenElsewhere

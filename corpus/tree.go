@@ -12,8 +12,9 @@ import (
 
 // Root is a directory of memory. If it has a name, the ids of its files start with "NAME/".
 type Root struct {
-	Name string
-	Dir  string
+	Name     string
+	Dir      string
+	Optional bool // it counts as empty for as long as it does not exist
 }
 
 // Tree is a set of roots and how to read them.
@@ -45,7 +46,7 @@ type Listing struct {
 	aliased []File
 }
 
-// resolve returns the root's real path, with slashes.
+// resolve returns the root's real path, with slashes, or "" for an optional root that is absent.
 func (r Root) resolve() (string, error) {
 	dir, err := filepath.Abs(r.Dir)
 	if err == nil {
@@ -56,6 +57,8 @@ func (r Root) resolve() (string, error) {
 		info, err = os.Stat(dir)
 	}
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && r.Optional:
+		return "", nil
 	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("the memory root %s does not exist; point --root at a folder of Markdown files, or create one with `recall init`", r.Dir)
 	case err != nil:

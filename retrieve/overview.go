@@ -61,7 +61,7 @@ func (e *Engine) Overview(ctx context.Context) (*OverviewResult, error) {
 			Projects: []ProjectSummary{}, Skipped: append([]corpus.Skipped{}, catalog.Skipped...), Index: catalog.State,
 		}
 		for _, root := range e.options.Roots {
-			o.Roots = append(o.Roots, RootSummary(root))
+			o.Roots = append(o.Roots, RootSummary{root.Name, root.Dir})
 		}
 		var all extent
 		byProject := make(map[string]extent)

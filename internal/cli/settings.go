@@ -3,12 +3,10 @@ package cli
 import (
 	"cmp"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/recall/recall/corpus"
+	"github.com/recall/recall/internal/config"
 	"github.com/recall/recall/internal/ops"
 	"github.com/recall/recall/retrieve"
 )
@@ -16,7 +14,7 @@ import (
 // settings are the flags that every command takes.
 type settings struct {
 	roots         []string
-	state         string
+	config, state string
 	role, session string
 	readOnly      bool
 
@@ -25,7 +23,8 @@ type settings struct {
 
 func (s *settings) register(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringArrayVar(&s.roots, "root", nil, "the memory tree, as `DIR` or NAME=DIR; may repeat (env RECALL_ROOT)")
+	flags.StringArrayVar(&s.roots, "root", nil, "the memory tree, as `DIR` or NAME=DIR; may repeat (env RECALL_ROOT; default: the config's roots, else the usual places)")
+	flags.StringVar(&s.config, "config", "", "the config `FILE` (env RECALL_CONFIG; default: recall/config.yaml in the user's config directory)")
 	flags.StringVar(&s.state, "state", "", "`DIR` for indexes and traces (env RECALL_STATE; default: the user's cache)")
 	flags.StringVar(&s.role, "role", "", "act as this agent role (env OCTOBOTS_ID)")
 	flags.StringVar(&s.session, "session", "", "the tracker session (default \"default\")")
@@ -34,27 +33,29 @@ func (s *settings) register(root *cobra.Command) {
 
 // workspace resolves the settings. A long-lived process watches the tree.
 func (s *settings) workspace(longLived bool) (*ops.Workspace, error) {
-	w := &ops.Workspace{ReadOnly: s.readOnly}
+	file, err := config.Load(cmp.Or(s.config, os.Getenv("RECALL_CONFIG")))
+	if err != nil {
+		return nil, &retrieve.ArgumentError{Message: err.Error()}
+	}
+	w := &ops.Workspace{Config: file, ReadOnly: s.readOnly}
+	w.Projects, w.Vocabulary, w.MaxTokens, w.FollowLinks = file.Declared(), file.Vocabulary, file.Budgets.Search, file.FollowLinks
 	w.Role, w.Session, w.Watch = cmp.Or(s.role, os.Getenv("OCTOBOTS_ID")), cmp.Or(s.session, retrieve.DefaultSession), longLived
-	if w.Cwd = os.Getenv("CLAUDE_PROJECT_DIR"); !longLived {
-		w.Cwd, _ = os.Getwd()
+
+	here, _ := os.Getwd() // a directory that was deleted only leaves less to discover
+	project := os.Getenv("CLAUDE_PROJECT_DIR")
+	if w.Cwd = here; longLived {
+		w.Cwd = project
 	}
-	roots := s.roots
-	if len(roots) == 0 {
-		roots = filepath.SplitList(os.Getenv("RECALL_ROOT"))
+	request := config.Request{Roots: s.roots, Dirs: []string{project, here}, HasRole: w.Role != ""}
+	if len(request.Roots) == 0 {
+		request.Roots = config.SplitRoots(os.Getenv("RECALL_ROOT"))
 	}
-	s.rootsGiven = len(roots) > 0
-	for _, text := range roots {
-		root := corpus.Root{Dir: text}
-		if name, dir, named := strings.Cut(text, "="); named {
-			root = corpus.Root{Name: name, Dir: dir}
-		}
-		w.Roots = append(w.Roots, root)
+	memory, err := file.Locate(request)
+	if err != nil {
+		return nil, &retrieve.ArgumentError{Message: err.Error()}
 	}
-	if len(w.Roots) == 1 {
-		w.WriteRoot = w.Roots[0].Dir
-	}
-	var err error
+	w.Roots, w.WriteRoot, s.rootsGiven = memory.Roots, memory.WriteRoot, memory.Given
+
 	if w.StateDir = cmp.Or(s.state, os.Getenv("RECALL_STATE")); w.StateDir == "" {
 		w.StateDir, err = retrieve.DefaultStateDir()
 	}

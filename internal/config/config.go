@@ -1,6 +1,11 @@
 // Package config reads the config file and finds memory roots.
 package config
 
+import "github.com/recall/recall/corpus"
+
+// Version is the newest version of the config file that can be read.
+const Version = 1
+
 // File is the config file. Every key is optional.
 type File struct {
 	Version     int       `yaml:"version"`
@@ -13,6 +18,8 @@ type File struct {
 	Traces      *bool     `yaml:"traces"` // stored unless false
 	Backend     string    `yaml:"backend"`
 	Tenant      string    `yaml:"tenant"`
+
+	Path string `yaml:"-"` // where it was read, or "" if there is none
 }
 
 // Project declares a project that the tree itself does not show.
@@ -27,4 +34,13 @@ type Budgets struct {
 	Search   int `yaml:"search"`
 	Hook     int `yaml:"hook"`
 	Snapshot int `yaml:"snapshot"`
+}
+
+// Declared returns the projects that the file declares.
+func (f *File) Declared() []corpus.Project {
+	var projects []corpus.Project
+	for _, p := range f.Projects {
+		projects = append(projects, corpus.Project{Name: p.Name, Aliases: p.Aliases, Path: p.Path})
+	}
+	return projects
 }
