@@ -26,7 +26,7 @@ func openScorch(dir string, queue *bleve.AnalysisQueue) (*scorch.Scorch, error) 
 		"read_only":          queue == nil,
 		"bolt_timeout":       "2s", // the default is to wait for ever
 		"numSnapshotsToKeep": 1,
-		// Closing cancels background merges, so they are turned off and compact does the work.
+		// Closing cancels background merges, so they are turned off: see compact.go.
 		"scorchMergePlanOptions": map[string]any{"MaxSegmentSize": 2},
 	}, queue)
 	if err == nil {

@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
-	"github.com/blevesearch/bleve/v2/index/scorch/mergeplan"
 	bleve "github.com/blevesearch/bleve_index_api"
 	segment "github.com/blevesearch/scorch_segment_api/v2"
 	"golang.org/x/sync/errgroup"
@@ -25,10 +24,8 @@ import (
 // commit to sweep away. The caller holds the write lock.
 
 const (
-	batchBytes       = 2 << 20 // of Markdown a segment; this bounds memory
-	smallSegment     = 250     // documents
-	maxSmallSegments = 8
-	boltFile         = "root.bolt"
+	batchBytes = 2 << 20 // of Markdown a segment; this bounds memory
+	boltFile   = "root.bolt"
 )
 
 type commit struct {
@@ -47,7 +44,6 @@ func (c *commit) run(ctx context.Context) (err error) {
 			_ = os.RemoveAll(dir) // or the next commit will
 		}
 	}()
-	sweep(c.home, currentName(c.home))
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
@@ -100,11 +96,6 @@ func (c *commit) write(ctx context.Context, dir string, m *manifest) (files []st
 	if err != nil {
 		return nil, err
 	}
-	if c.base != nil {
-		if err := compact(ctx, index); err != nil {
-			return nil, err
-		}
-	}
 	m.entries = mergeEntries(c.changes.kept, added)
 	return c.locate(index, m)
 }
@@ -117,6 +108,9 @@ func (c *commit) addFiles(ctx context.Context, index *scorch.Scorch, first *blev
 	fill := func(ctx context.Context, batch *bleve.Batch, files []corpus.File) error {
 		var r reader
 		for _, file := range files {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			terms := &countedField{counts: make(bleve.TokenFrequencies, min(file.Stamp.Size/12, 1024))}
 			entry, doc := r.read(file, terms.add)
 			if doc != nil {
@@ -130,13 +124,10 @@ func (c *commit) addFiles(ctx context.Context, index *scorch.Scorch, first *blev
 				c.progress(done, len(c.changes.fresh))
 			}
 			mutex.Unlock()
-			if err := ctx.Err(); err != nil {
-				return err
-			}
 		}
 		return index.Batch(batch)
 	}
-	batches := splitByBytes(c.changes.fresh, min(batchBytes, max(batchBytes/8, c.changes.bytes/int64(runtime.GOMAXPROCS(0))+1)))
+	batches := splitEvenly(c.changes.fresh)
 	var withFirst []corpus.File
 	if len(batches) == 1 {
 		withFirst, batches = batches[0], nil
@@ -153,40 +144,22 @@ func (c *commit) addFiles(ctx context.Context, index *scorch.Scorch, first *blev
 	return added, err
 }
 
-func splitByBytes(files []corpus.File, limit int64) (batches [][]corpus.File) {
-	const overhead = 200 // what an empty file costs, in bytes of Markdown
+// splitEvenly gives each core a share, unless that would be a small segment or too much to hold in memory.
+func splitEvenly(files []corpus.File) (batches [][]corpus.File) {
+	total := int64(0)
+	for _, file := range files {
+		total += cost(file.Stamp)
+	}
+	shares := max(1, min(int64(runtime.GOMAXPROCS(0)), total/smallSegmentBytes))
+	limit := min(batchBytes, total/shares+1)
 	for len(files) > 0 {
 		n := 0
-		for size := int64(0); n < len(files) && size < limit+overhead*int64(n)/2; n++ {
-			size += files[n].Stamp.Size + overhead
+		for size := int64(0); n < len(files) && size < limit; n++ {
+			size += cost(files[n].Stamp)
 		}
 		batches, files = append(batches, files[:n]), files[n:]
 	}
 	return batches
-}
-
-// compact merges the small segments that small commits leave, once there are several.
-func compact(ctx context.Context, index *scorch.Scorch) error {
-	snapshot, err := snapshotOf(index)
-	if err != nil {
-		return err
-	}
-	small := 0
-	for _, s := range snapshot.Segments() {
-		if s.LiveSize() < smallSegment {
-			small++
-		}
-	}
-	if err := snapshot.Close(); err != nil || small < maxSmallSegments {
-		return err
-	}
-	plan := mergeplan.SingleSegmentMergePlanOptions
-	plan.MaxSegmentSize = 2 * smallSegment // segments under half of this take part
-	if err := index.ForceMerge(ctx, &plan); err != nil {
-		return err
-	}
-	// A batch returns only once it is on disk, and with it the merge before it.
-	return index.SetInternal([]byte("merged"), []byte{1})
 }
 
 // locate records where each entry of a new segment lies, so that a search never looks up an id.
@@ -280,12 +253,4 @@ func sweep(dir string, keep ...string) {
 			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}
-}
-
-func currentName(home string) string {
-	name, err := os.ReadFile(filepath.Join(home, currentFile))
-	if err != nil || !filepath.IsLocal(string(name)) {
-		return ""
-	}
-	return string(name)
 }

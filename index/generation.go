@@ -177,7 +177,7 @@ func (g *generation) postings(terms []string) ([][]posting, error) {
 	}
 	err := g.read(func() error {
 		for _, s := range g.snapshot.Segments() {
-			if err := g.segments[s.Id()].appendPostings(lists, terms, missing); err != nil {
+			if err := g.appendPostings(g.segments[s.Id()], lists, terms, missing); err != nil {
 				return err
 			}
 		}
@@ -201,7 +201,7 @@ func (g *generation) postings(terms []string) ([][]posting, error) {
 	return lists, nil
 }
 
-func (s numbered) appendPostings(lists [][]posting, terms []string, wanted []int) error {
+func (g *generation) appendPostings(s numbered, lists [][]posting, terms []string, wanted []int) error {
 	dictionary, err := s.Segment().Dictionary(termsField)
 	if err != nil {
 		return err
@@ -218,8 +218,8 @@ func (s numbered) appendPostings(lists [][]posting, terms []string, wanted []int
 		iterator = list.Iterator(true, false, false, iterator)
 		next, err := iterator.Next()
 		for ; next != nil && err == nil; next, err = iterator.Next() {
-			if next.Number() >= uint64(s.FullSize()) {
-				return errors.New("a posting lies outside its segment")
+			if next.Number() >= uint64(s.FullSize()) || g.byNumber[s.first+uint32(next.Number())] == nil {
+				return errors.New("a posting names no document")
 			}
 			lists[i] = append(lists[i], posting{s.first + uint32(next.Number()), uint32(next.Frequency())})
 		}

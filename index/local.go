@@ -5,13 +5,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/recall/recall/corpus"
 )
@@ -25,24 +21,34 @@ const (
 	maxPendingOnce    = 8  // a one-shot process parses the overlay anew each time
 	maxPendingWatched = 64 // a server keeps it
 	maxPendingBytes   = 256 << 10
-	maxOverlayBytes   = 64 << 20 // beyond this a search waits for the writer
+	quickOverlayBytes = 4 << 20  // up to this, a server answers while it commits
+	maxOverlayBytes   = 64 << 20 // beyond this, another process's commit is not duplicated in memory
 
 	patience = 150 * time.Millisecond // for a short commit by another process
-	lockPoll = 5 * time.Millisecond
-	cooldown = 5 * time.Second // before a server tries a failed commit again
+	cooldown = 5 * time.Second        // before a server tries a failed commit again
 )
 
-type local struct {
-	home      string
-	longLived bool
+var errClosed = errors.New("the index is closed")
 
-	mutex      sync.Mutex
-	source     source
-	generation *generation
-	condemned  string // a generation that failed a read, so is not to be opened again
-	view       *localView
-	failure    error
-	failedAt   time.Time
+type local struct {
+	longLived bool
+	life      context.Context // ends with Close
+	end       context.CancelFunc
+
+	mutex sync.Mutex // never held while waiting for a commit
+	cursor
+	source   source
+	view     *localView
+	job      *job // the commit under way, if any
+	failure  error
+	failedAt time.Time
+	markedAt time.Time
+}
+
+// A job is a commit that a search started. It outlives that search, so a caller who gives up loses no work.
+type job struct {
+	listing *corpus.Listing
+	done    chan struct{}
 }
 
 // OpenLocal returns the Bleve index of tree, kept under stateDir and shared with any other
@@ -59,10 +65,13 @@ func OpenLocal(tree corpus.Tree, stateDir string, watch bool) (Backend, error) {
 		}
 		fmt.Fprintf(key, "%q %q\n", root.Name, dir)
 	}
-	fmt.Fprint(key, tree.FollowLinks)
+	// With the format in the name, an old server and a new command do not rebuild each other's index in turn.
+	fmt.Fprint(key, tree.FollowLinks, format)
 	tree.Exclude = stateDir
-	home := filepath.Join(stateDir, "index", fmt.Sprintf("%x", key.Sum(nil)[:8]))
-	return &local{home: home, longLived: watch, source: source{tree: tree, watch: watch}}, nil
+	l := &local{longLived: watch, source: source{tree: tree, watch: watch}}
+	l.home = filepath.Join(stateDir, "index", fmt.Sprintf("%x", key.Sum(nil)[:homeNameBytes]))
+	l.life, l.end = context.WithCancel(context.Background())
+	return l, nil
 }
 
 func (l *local) View(ctx context.Context) (View, error) {
@@ -73,9 +82,10 @@ func (l *local) View(ctx context.Context) (View, error) {
 		return nil, err
 	}
 	if v := l.view; v == nil || v.catalog.listing != listing || v.generation != l.generation || v.provisional {
-		if l.view, err = l.buildView(ctx, listing); err != nil {
+		if v, err = l.buildView(ctx, listing); err != nil {
 			return nil, err
 		}
+		l.view = v
 	}
 	if l.generation != nil {
 		l.generation.retain()
@@ -85,82 +95,70 @@ func (l *local) View(ctx context.Context) (View, error) {
 
 // refresh opens the current generation while the tree is listed: the two take about as long.
 func (l *local) refresh() (listing *corpus.Listing, err error) {
+	if l.life.Err() != nil {
+		return nil, errClosed
+	}
+	if now := time.Now().Round(0); now.Sub(l.markedAt) > markInterval { // by the wall clock, which counts sleep
+		l.markedAt = now
+		markUsed(l.home, now)
+	}
 	if l.view != nil {
-		l.reopen(l.longLived)
+		l.follow(l.longLived)
 		return l.source.list()
 	}
 	var both sync.WaitGroup
-	both.Go(func() { l.reopen(l.longLived) })
+	both.Go(func() { l.follow(l.longLived) })
 	listing, err = l.source.list()
 	both.Wait()
 	return listing, err
 }
 
-// reopen follows CURRENT. It leaves no generation if that one is missing, damaged or of another format.
-func (l *local) reopen(thorough bool) {
-	old := l.generation
-	name := currentName(l.home)
-	if old != nil && old.damaged.Load() {
-		l.condemned = filepath.Base(old.dir)
-	} else if old != nil && name == filepath.Base(old.dir) && old.intact() {
-		return
-	}
-	defer old.release()
-	unchecked := func(s seal) bool {
-		return !isSegment(s.name) || thorough && (old == nil || !slices.Contains(old.seals, s))
-	}
-	// A commit may sweep a generation away while it is being opened.
-	l.generation = nil
-	for tried := ""; l.generation == nil && name != "" && name != tried && name != l.condemned; tried, name = name, currentName(l.home) {
-		l.generation, _ = openGeneration(filepath.Join(l.home, name), unchecked)
-	}
-}
-
-func (l *local) stored() []*Entry {
-	if l.generation == nil {
-		return nil
-	}
-	return l.generation.entries
-}
-
 func (l *local) buildView(ctx context.Context, listing *corpus.Listing) (*localView, error) {
-	pending := compare(l.stored(), listing.Files)
-	if !l.worthStoring(pending) {
-		return newLocalView(ctx, l, listing, pending)
+	pending, err := l.catchUp(ctx, listing)
+	if err != nil {
+		return nil, err
 	}
-	if time.Since(l.failedAt) > cooldown {
-		wait := patience
-		if pending.bytes > maxOverlayBytes && l.generation == nil {
-			wait = 0
-		}
-		l.failure = l.locked(ctx, wait, func() error {
-			if l.reopen(l.longLived); l.worthStoring(compare(l.stored(), listing.Files)) {
-				return l.commit(ctx, listing, SyncOptions{})
-			}
-			return nil
-		})
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if l.failure != nil {
-			l.failedAt = time.Now()
-		}
-		pending = compare(l.stored(), listing.Files)
-	}
+	failed := l.failure != nil && l.worthStoring(pending)
 	var warnings []string
 	switch {
-	case l.failure == nil:
-	case errors.Is(l.failure, errBusy) && pending.bytes > maxOverlayBytes:
-		warnings = []string{fmt.Sprintf("%d changed files are missing from this answer because another process is still indexing them; ask again shortly", len(pending.fresh))}
-		pending.fresh = nil
+	case !failed:
 	case !errors.Is(l.failure, errBusy):
 		warnings = []string{fmt.Sprintf("the index could not be saved (%v); results are current but slower; free some space or choose a writable --state", l.failure)}
+	case pending.bytes > maxOverlayBytes:
+		warnings = []string{fmt.Sprintf("%d changed files are missing from this answer because another process is still indexing them; ask again shortly", len(pending.fresh))}
+		pending.fresh = nil
 	}
 	view, err := newLocalView(ctx, l, listing, pending)
 	if err == nil {
-		view.catalog.Warnings, view.provisional = warnings, view.provisional || l.failure != nil
+		view.catalog.Warnings, view.provisional = warnings, view.provisional || failed || l.job != nil
 	}
 	return view, err
+}
+
+// catchUp has the changes committed if they are worth it, and returns those that are left for the overlay.
+func (l *local) catchUp(ctx context.Context, listing *corpus.Listing) (changes, error) {
+	pending := compare(l.stored(), listing.Files)
+	// The first job may be an earlier search's, which knows nothing of these changes.
+	for range 2 {
+		if !l.worthStoring(pending) || time.Since(l.failedAt) < cooldown {
+			break
+		}
+		if l.job == nil {
+			l.start(listing, pending)
+		}
+		if l.longLived && l.generation != nil && pending.bytes <= quickOverlayBytes {
+			break
+		}
+		job := l.job
+		if err := l.await(ctx, job); err != nil {
+			return pending, err
+		}
+		l.follow(l.longLived)
+		if pending = compare(l.stored(), listing.Files); job.listing == listing {
+			break
+		}
+	}
+	return pending, nil
 }
 
 func (l *local) worthStoring(pending changes) bool {
@@ -171,70 +169,55 @@ func (l *local) worthStoring(pending changes) bool {
 	return l.generation == nil || pending.count() > most || pending.bytes > maxPendingBytes
 }
 
-var errBusy = errors.New("another process is writing the index")
-
-// locked runs work under the write lock, waiting for it no longer than wait unless that is 0.
-func (l *local) locked(ctx context.Context, wait time.Duration, work func() error) error {
-	if err := os.MkdirAll(l.home, 0o700); err != nil {
-		return err
+func (l *local) start(listing *corpus.Listing, pending changes) {
+	var wait time.Duration
+	switch {
+	case l.generation == nil && pending.bytes > maxOverlayBytes:
+		wait = untilFree // there is nothing else to answer from
+	case l.generation == nil || pending.bytes > maxPendingBytes:
+		wait = patience
 	}
-	if wait > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, wait, errBusy)
-		defer cancel()
-	}
-	lock := flock.New(filepath.Join(l.home, lockFile))
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
+	w, j := &writer{cursor{home: l.home, condemned: l.condemned}}, &job{listing, make(chan struct{})}
+	l.job = j
+	go func() {
+		defer close(j.done)
+		err := w.locked(l.life, wait, func() error { return w.store(l.life, listing, SyncOptions{}) })
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		if l.job, l.failure = nil, err; err != nil {
+			l.failedAt = time.Now()
 		}
-		return err
-	}
-	defer lock.Close()
-	return work()
+	}()
 }
 
-func (l *local) commit(ctx context.Context, listing *corpus.Listing, options SyncOptions) error {
-	c := commit{home: l.home, number: 1, progress: options.Progress}
-	if g := l.generation; g != nil {
-		c.number, c.changes = g.number+1, compare(g.entries, listing.Files)
-		// Deleted documents stay in their segments. Once they outnumber the live ones, starting again is the cheapest clean-up.
-		if dead := len(g.byNumber) - len(c.changes.kept); !options.Full && dead <= len(c.changes.kept)+smallSegment {
-			c.base = g
-		}
+// await lets go of the mutex until the job is done.
+func (l *local) await(ctx context.Context, j *job) error {
+	l.mutex.Unlock()
+	select {
+	case <-j.done:
+	case <-ctx.Done():
 	}
-	if c.base == nil {
-		c.changes = compare(nil, listing.Files)
+	l.mutex.Lock()
+	if l.life.Err() != nil {
+		return errClosed
 	}
-	if err := c.run(ctx); err != nil {
-		return err
-	}
-	if l.reopen(false); l.generation == nil {
-		return errors.New("it could not be read back")
-	}
-	return nil
+	return ctx.Err()
 }
 
 func (l *local) Sync(ctx context.Context, options SyncOptions) (Report, error) {
-	// A second handle on the same directory, so that searches go on meanwhile.
-	writer := &local{home: l.home, source: source{tree: l.source.tree}}
-	defer writer.Close()
+	w := &writer{cursor{home: l.home}}
 	var r Report
 	var unlisted error
-	err := writer.locked(ctx, 0, func() error {
-		writer.reopen(true)
+	err := w.locked(ctx, untilFree, func() error {
 		var listing *corpus.Listing
-		if listing, unlisted = writer.source.list(); unlisted != nil {
+		if listing, unlisted = l.source.tree.Scan(nil); unlisted != nil {
 			return nil
 		}
-		before := writer.stored()
-		if pending := compare(before, listing.Files); options.Full || writer.generation == nil || pending.count() > 0 {
-			if err := writer.commit(ctx, listing, options); err != nil {
-				return err
-			}
+		before := w.stored()
+		if err := w.store(ctx, listing, options); err != nil {
+			return err
 		}
-		sweep(l.home, currentName(l.home))
-		r = report(before, newCatalog(writer.stored(), listing.Skipped, nil))
+		r = report(before, newCatalog(w.stored(), listing.Skipped, nil))
 		return nil
 	})
 	if err != nil && ctx.Err() == nil {
@@ -243,11 +226,17 @@ func (l *local) Sync(ctx context.Context, options SyncOptions) (Report, error) {
 	return r, errors.Join(unlisted, err)
 }
 
+// Close abandons a commit that is under way. Open views stay usable.
 func (l *local) Close() error {
+	l.end()
 	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.generation.release()
-	l.generation, l.view = nil, nil
+	job := l.job
+	l.drop()
+	l.view = nil
 	l.source.close()
+	l.mutex.Unlock()
+	if job != nil {
+		<-job.done
+	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 // Bleve notices flipped bytes only when a query trips over them, and may not even
 // then. So each file is sealed. Size and time are checked before every search; the
-// checksum whenever a server opens the file, on `recall index`, and whenever it is cheap.
+// checksum whenever a server opens the file, before every commit, and whenever it is cheap.
 
 const alwaysCheckedBytes = 4 << 20
 

@@ -38,20 +38,32 @@ func (s *source) list() (*corpus.Listing, error) {
 	var err error
 	if s.watcher == nil {
 		s.listing, err = s.tree.Scan(nil)
-	} else {
-		s.watcher.cover(func(add func(dir string)) { s.listing, err = s.tree.Scan(add) })
+		return s.listing, err
+	}
+	if !s.watcher.cover(func(add func(dir string)) { s.listing, err = s.tree.Scan(add) }) {
+		// Half a watch saves nothing, and the user's other tools need the same quota.
+		s.watcher.close()
+		s.watcher, s.watch = nil, false
+	}
+	if !s.noteRoots() {
+		s.roots = nil // one came or went during the scan
 	}
 	return s.listing, err
 }
 
-// noteRoots catches what no event reports: a root's parent renamed, or a link to it pointed elsewhere.
+// noteRoots catches what no event reports: a root made, its parent renamed, or a link to it pointed elsewhere.
 func (s *source) noteRoots() (same bool) {
 	roots := make([]fs.FileInfo, len(s.tree.Roots))
 	for i, root := range s.tree.Roots {
-		roots[i], _ = os.Stat(root.Dir) // nil is the same as nothing, and the scan then says why
+		roots[i], _ = os.Stat(root.Dir) // nil if it is absent, which the scan reports unless the root is optional
 	}
-	same, s.roots = slices.EqualFunc(roots, s.roots, os.SameFile), roots
+	same, s.roots = slices.EqualFunc(roots, s.roots, sameRoot), roots
 	return same
+}
+
+// sameRoot compares modes too, since a root that cannot be read cannot be watched.
+func sameRoot(a, b fs.FileInfo) bool {
+	return a == nil && b == nil || os.SameFile(a, b) && a.Mode() == b.Mode()
 }
 
 func (s *source) close() {

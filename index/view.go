@@ -3,7 +3,9 @@ package index
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/analysis"
@@ -34,22 +36,14 @@ func newLocalView(ctx context.Context, l *local, listing *corpus.Listing, pendin
 		}
 	}
 	slices.Sort(v.stale)
-	var r reader
+	overlay, err := readOverlay(ctx, pending.fresh, l.view)
+	if err != nil {
+		return nil, err
+	}
 	var entries []*Entry
-	for i, file := range pending.fresh {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		var o *overlaid
-		if l.view != nil {
-			o = l.view.overlaidIDs[file.ID]
-		}
-		if o == nil || !o.entry.vouchesFor(&pending.fresh[i]) {
-			o = &overlaid{counts: make(map[uint32]uint32)}
-			o.entry, o.doc = r.read(file, func(term string, weight int) { o.counts[analysis.Hash(term)] += uint32(weight) })
-		}
+	for _, o := range overlay {
 		if o.entry != nil {
-			v.overlay, v.overlaidIDs[file.ID], entries = append(v.overlay, o), o, append(entries, o.entry)
+			v.overlay, v.overlaidIDs[o.entry.ID], entries = append(v.overlay, o), o, append(entries, o.entry)
 			v.provisional = v.provisional || o.entry.unsettled
 		}
 	}
@@ -60,6 +54,36 @@ func newLocalView(ctx context.Context, l *local, listing *corpus.Listing, pendin
 		v.catalog.State.Generation, v.catalog.State.Segments, v.catalog.State.Bytes = g.number, len(g.segments), g.bytes()
 	}
 	return v, nil
+}
+
+// readOverlay parses, on every core, the files that the previous view does not already hold.
+func readOverlay(ctx context.Context, files []corpus.File, previous *localView) ([]*overlaid, error) {
+	overlay := make([]*overlaid, len(files))
+	var unread []int
+	for i := range files {
+		if previous != nil {
+			overlay[i] = previous.overlaidIDs[files[i].ID]
+		}
+		if overlay[i] == nil || !overlay[i].entry.vouchesFor(&files[i]) {
+			unread = append(unread, i)
+		}
+	}
+	var readers sync.WaitGroup
+	for share := range slices.Chunk(unread, len(unread)/runtime.GOMAXPROCS(0)+1) {
+		readers.Go(func() {
+			var r reader
+			for _, i := range share {
+				if ctx.Err() != nil {
+					return
+				}
+				o := &overlaid{counts: make(map[uint32]uint32)}
+				o.entry, o.doc = r.read(files[i], func(term string, weight int) { o.counts[analysis.Hash(term)] += uint32(weight) })
+				overlay[i] = o
+			}
+		})
+	}
+	readers.Wait()
+	return overlay, ctx.Err()
 }
 
 func (v *localView) Catalog() *Catalog { return v.catalog }

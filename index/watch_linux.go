@@ -21,7 +21,8 @@ type watcher struct {
 	buffer []byte
 }
 
-const watchedEvents = unix.IN_MODIFY | unix.IN_ATTRIB | unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE |
+// A write through a memory mapping shows only as IN_CLOSE_WRITE.
+const watchedEvents = unix.IN_MODIFY | unix.IN_CLOSE_WRITE | unix.IN_ATTRIB | unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE |
 	unix.IN_DELETE_SELF | unix.IN_MOVE_SELF | unix.IN_ONLYDIR
 
 // newWatcher returns nil if the system has none to give.
@@ -33,18 +34,19 @@ func newWatcher() *watcher {
 	return &watcher{fd: fd, buffer: make([]byte, 64<<10)}
 }
 
-// cover watches exactly the directories that scan adds.
-func (w *watcher) cover(scan func(add func(dir string))) {
+// cover watches exactly the directories that scan adds, and reports whether this tree can be watched at all.
+func (w *watcher) cover(scan func(add func(dir string))) (possible bool) {
 	var mutex sync.Mutex
 	old := w.dirs
-	w.dirs, w.broken = make(map[int32]string, len(old)), false
+	w.dirs, w.broken, possible = make(map[int32]string, len(old)), false, true
 	scan(func(dir string) {
 		id, err := unix.InotifyAddWatch(w.fd, dir, watchedEvents)
-		// A folder that cannot be read is skipped, and its parent reports when that changes.
-		unwatched := err != nil && err != unix.EACCES || isRemote(dir)
+		hopeless := err == unix.ENOSPC || isRemote(dir)
 		mutex.Lock()
 		defer mutex.Unlock()
-		if w.broken = w.broken || unwatched; err == nil {
+		possible = possible && !hopeless
+		// A folder that cannot be read is skipped, and its parent reports when that changes.
+		if w.broken = w.broken || err != nil && err != unix.EACCES; err == nil {
 			w.dirs[int32(id)] = dir
 		}
 	})
@@ -53,6 +55,7 @@ func (w *watcher) cover(scan func(add func(dir string))) {
 			_, _ = unix.InotifyRmWatch(w.fd, uint32(id)) // it is gone already if its directory is
 		}
 	}
+	return possible
 }
 
 // isRemote reports a file system that others can change without this kernel knowing.

@@ -8,7 +8,7 @@ type watcher struct{}
 
 func newWatcher() *watcher { return nil }
 
-func (*watcher) cover(func(add func(dir string))) {}
+func (*watcher) cover(func(add func(dir string))) (possible bool) { return false }
 
 func (*watcher) drain() (touched []string, complete bool) { return nil, false }
 
