@@ -51,6 +51,10 @@ func Main(args []string) int {
 	if !a.started {
 		err = fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	}
+	if isHook(command, args) { // any other status, or other output, could cost the user a prompt
+		a.stderr.println("recall: " + neutralise(err.Error()))
+		return exitOK
+	}
 	if a.json || !a.started && slices.Contains(args, "--json") {
 		_ = a.stdout.printJSON(ops.FailureOf(err)) // the status tells of the failure if this cannot
 	}

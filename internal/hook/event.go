@@ -1,0 +1,92 @@
+package hook
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+)
+
+const maxEventBytes = 32 << 20
+
+// Event is what a client writes to the hook's standard input.
+type Event struct {
+	Name       string `json:"hook_event_name"`
+	SessionID  string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Cwd        string `json:"cwd"`
+	Prompt     string `json:"prompt"`
+	Source     string `json:"source"` // why a session starts: startup, resume, clear or compact
+}
+
+// The events that are answered.
+const (
+	sessionStart = "SessionStart"
+	promptSubmit = "UserPromptSubmit"
+	beforeAgent  = "BeforeAgent" // Gemini CLI's name for the same
+)
+
+// ReadEvent reads one JSON object, and waits neither for the input to close nor beyond ctx.
+func ReadEvent(ctx context.Context, input io.Reader) (Event, error) {
+	event, err := within(ctx, func() (event Event, err error) {
+		reader := bufio.NewReader(io.LimitReader(input, maxEventBytes))
+		if first, _, err := reader.ReadRune(); err == nil && first != '\uFEFF' { // PowerShell's pipes start with that mark
+			_ = reader.UnreadRune() // it cannot fail after a read
+		}
+		err = json.NewDecoder(reader).Decode(&event)
+		return event, err
+	})
+	if err != nil {
+		return Event{}, fmt.Errorf("standard input holds no hook event of at most %d MB (%w); see `recall hook --help`", maxEventBytes>>20, err)
+	}
+	event.Name = cmp.Or(event.Name, promptSubmit)
+	return event, nil
+}
+
+// question is the user's own part of the prompt.
+func (e Event) question() string {
+	// Run without a terminal, Gemini CLI puts the start-up context in front of the first prompt.
+	text := e.Prompt
+	if _, rest, closed := strings.Cut(text, "</hook_context>"); closed && strings.HasPrefix(text, "<hook_context>") {
+		text = rest
+	}
+	return ends(strings.TrimSpace(text), 4<<10)
+}
+
+// ends keeps n bytes at each end of a long text: a request stands before or after what was pasted.
+func ends(text string, n int) string {
+	if len(text) <= 2*n {
+		return text
+	}
+	return strings.ToValidUTF8(text[:n]+"\n"+text[len(text)-n:], "")
+}
+
+// Reply is what the client reads from standard output. Codex rejects any other key.
+type Reply struct {
+	Output struct {
+		Event   string `json:"hookEventName"`
+		Context string `json:"additionalContext"`
+	} `json:"hookSpecificOutput"`
+}
+
+// within stops waiting for work when ctx ends. Some work cannot be interrupted, and is left to end with the process.
+func within[T any](ctx context.Context, work func() (T, error)) (none T, err error) {
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		value, err := work()
+		done <- outcome{value, err}
+	}()
+	select {
+	case o := <-done:
+		return o.value, o.err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
