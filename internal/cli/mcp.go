@@ -10,6 +10,7 @@ import (
 
 	"github.com/recall/recall/internal/ops"
 	"github.com/recall/recall/internal/serve"
+	"github.com/recall/recall/internal/setup"
 	"github.com/recall/recall/retrieve"
 )
 
@@ -41,15 +42,27 @@ func addToolsFlag(command *cobra.Command, groups *[]string) {
 	command.Flags().StringSliceVar(groups, "tools", toolGroups[:2], "groups of tools to offer: all, or some of "+strings.Join(toolGroups, ", "))
 }
 
-// serverConfig picks the operations to offer.
-func serverConfig(w *ops.Workspace, groups []string) (serve.Config, error) {
+func checkToolGroups(groups []string) error {
+	remedy := "give all, or some of " + strings.Join(toolGroups, ", ")
+	if len(groups) == 0 {
+		return &retrieve.ArgumentError{Message: "--tools is empty; " + remedy}
+	}
 	for _, group := range groups {
 		if group != "all" && !slices.Contains(toolGroups, group) {
-			return serve.Config{}, &retrieve.ArgumentError{Message: fmt.Sprintf("there is no tool group %q; give all, or some of %s", group, strings.Join(toolGroups, ", "))}
+			return &retrieve.ArgumentError{Message: fmt.Sprintf("there is no tool group %q; %s", group, remedy)}
 		}
 	}
+	return nil
+}
+
+// serverConfig picks the operations to offer, and the instructions that go with them.
+func serverConfig(w *ops.Workspace, groups []string) (serve.Config, error) {
 	offered := slices.DeleteFunc(ops.Table(), func(op ops.Op) bool {
 		return !slices.Contains(groups, op.Group) && !slices.Contains(groups, "all") || w.ReadOnly && op.Effect != ops.Reads
 	})
-	return serve.Config{Workspace: w, Ops: offered, Version: version()}, nil
+	offers := func(group string) bool {
+		return slices.ContainsFunc(offered, func(op ops.Op) bool { return op.Group == group })
+	}
+	instructions := setup.Instructions(offers("search"), offers("write") && !w.ReadOnly)
+	return serve.Config{Workspace: w, Ops: offered, Instructions: instructions, Version: version()}, checkToolGroups(groups)
 }

@@ -14,9 +14,10 @@ import (
 
 // Config says what to serve.
 type Config struct {
-	Workspace *ops.Workspace
-	Ops       []ops.Op // those to offer
-	Version   string
+	Workspace    *ops.Workspace
+	Ops          []ops.Op // those to offer
+	Instructions string
+	Version      string
 }
 
 // Stdio serves MCP on standard input and output until the client leaves.
@@ -43,6 +44,7 @@ func warm(ctx context.Context, w *ops.Workspace) (stop func()) {
 
 func newMCPServer(config Config) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "recall", Version: config.Version}, &mcp.ServerOptions{
+		Instructions: config.Instructions,
 		// The tools never change, so no client need hold a stream open to hear of it.
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})

@@ -1,0 +1,93 @@
+package setup
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// hookTimeout, in seconds, is far above the hook's own deadline, so that a client never has to kill it.
+const hookTimeout = 10
+
+// Whether a client reads comments and the like in its JSON.
+const (
+	plainJSON   = false
+	relaxedJSON = true
+)
+
+// Client is an agent that recall can be set up for.
+type Client struct {
+	Name    string
+	Title   string
+	Next    string // what the user still has to do
+	aliases []string
+	steps   func(home string) []step
+}
+
+// Clients returns every client.
+func Clients() []Client {
+	return []Client{
+		{"claude-code", "Claude Code", "Start a new session; `claude mcp list` shows the server.", []string{"claude"}, claudeSteps},
+		{"codex", "Codex", "Start Codex and trust the new hooks with /hooks; `codex mcp list` shows the server.", []string{"codex-cli"}, codexSteps},
+		{"gemini", "Gemini CLI", "Start a new session in a trusted folder; `gemini mcp list` shows the server.", []string{"gemini-cli"}, geminiSteps},
+		{"cursor", "Cursor", "Restart Cursor; its MCP settings show the server.", []string{"cursor-agent"}, cursorSteps},
+		{"openclaw", "OpenClaw", "Restart the OpenClaw gateway.", nil, openClawSteps},
+	}
+}
+
+// Find returns the client with a name or alias, however that is spaced and capitalised.
+func Find(name string) (Client, bool) {
+	bare := strings.NewReplacer("-", "", "_", "", " ", "").Replace
+	for _, c := range Clients() {
+		if slices.ContainsFunc(append(c.aliases, c.Name), func(own string) bool { return strings.EqualFold(bare(own), bare(name)) }) {
+			return c, true
+		}
+	}
+	return Client{}, false
+}
+
+func claudeSteps(home string) []step {
+	moved := os.Getenv("CLAUDE_CONFIG_DIR")
+	dir := cmp.Or(moved, filepath.Join(home, ".claude"))
+	return []step{
+		{Server, filepath.Join(cmp.Or(moved, home), ".claude.json"), jsonServer(plainJSON, "mcpServers")},
+		{Hooks, filepath.Join(dir, "settings.json"), jsonHooks(plainJSON, hookTimeout, "SessionStart", "UserPromptSubmit")},
+		skillIn(dir),
+	}
+}
+
+func codexSteps(home string) []step {
+	dir := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+	return []step{
+		{Server, filepath.Join(dir, "config.toml"), tomlServer},
+		{Hooks, filepath.Join(dir, "hooks.json"), jsonHooks(plainJSON, hookTimeout, "SessionStart", "UserPromptSubmit")},
+		skillIn(dir),
+	}
+}
+
+func geminiSteps(home string) []step {
+	dir := filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini")
+	settings := filepath.Join(dir, "settings.json")
+	return []step{
+		{Server, settings, jsonServer(relaxedJSON, "mcpServers")},
+		{Hooks, settings, jsonHooks(relaxedJSON, hookTimeout*1000, "SessionStart", "BeforeAgent")},
+		skillIn(dir),
+	}
+}
+
+func cursorSteps(home string) []step {
+	dir := filepath.Join(home, ".cursor")
+	return []step{{Server, filepath.Join(dir, "mcp.json"), jsonServer(relaxedJSON, "mcpServers")}, skillIn(dir)}
+}
+
+func openClawSteps(home string) []step {
+	dir := cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), filepath.Join(home, ".openclaw"))
+	config := cmp.Or(os.Getenv("OPENCLAW_CONFIG_PATH"), filepath.Join(dir, "openclaw.json"))
+	return []step{{Server, config, jsonServer(relaxedJSON, "mcp", "servers")}, skillIn(dir)}
+}
+
+func skillIn(dir string) step {
+	return step{Skill, filepath.Join(dir, "skills", serverName, "SKILL.md"), writeSkill}
+}

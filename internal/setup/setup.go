@@ -1,0 +1,124 @@
+// Package setup registers recall with an agent: its MCP server, its hooks and a skill.
+//
+// The files belong to the user and to the client. Each is edited by splicing, so
+// order, comments and spacing stay, and none is written until all have been worked out.
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// Request says how recall is to be run, or that it is to be removed.
+type Request struct {
+	Program     string   // the path of recall
+	Flags       []string // for the server and the hook
+	ServerFlags []string // for the server alone
+	Remove      bool
+	DryRun      bool
+}
+
+func (r Request) server() serverEntry {
+	return serverEntry{r.Program, slices.Concat([]string{"mcp"}, r.Flags, r.ServerFlags)}
+}
+
+func (r Request) hook() []string { return append([]string{r.Program, "hook"}, r.Flags...) }
+
+// runs reports whether words run a command of recall, wherever that was installed at the time.
+func (r Request) runs(words []string, command string) bool {
+	name := func(path string) string { return strings.TrimSuffix(path[strings.LastIndexAny(path, `/\`)+1:], ".exe") }
+	return len(words) > 1 && (name(words[0]) == "recall" || name(words[0]) == name(r.Program)) && slices.Contains(words[1:], command)
+}
+
+// Part is one thing that a client is given.
+type Part string
+
+// The parts.
+const (
+	Server Part = "server"
+	Hooks  Part = "hooks"
+	Skill  Part = "skill"
+)
+
+// Action is what became of a part.
+type Action string
+
+// The actions.
+const (
+	Written   Action = "written"
+	Removed   Action = "removed"
+	Unchanged Action = "unchanged"
+	Absent    Action = "absent" // there was nothing to remove
+	Kept      Action = "kept"   // the user has edited it
+)
+
+// Change reports on one part.
+type Change struct {
+	Part    Part   `json:"part"`
+	Action  Action `json:"action"`
+	File    string `json:"file"`
+	Command string `json:"command,omitempty"` // what the client will run
+}
+
+// An edit returns a file's text as the request wants it. A missing file is empty.
+type edit func(text string, r Request) (string, error)
+
+type step struct {
+	part Part
+	path string
+	edit edit
+}
+
+// Run carries out a request. If any file cannot be understood, it changes none.
+func (c Client) Run(r Request) ([]Change, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return nil, fmt.Errorf("%s keeps its settings in the home directory, but %w", c.Title, err)
+	}
+	var files fileSet
+	var changes []Change
+	for _, s := range c.steps(home) {
+		change, err := s.plan(&files, r)
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be edited: %w; nothing was changed, so correct that and run setup again", s.path, err)
+		}
+		changes = append(changes, change)
+	}
+	if r.DryRun {
+		return changes, nil
+	}
+	return changes, files.commit()
+}
+
+func (s step) plan(files *fileSet, r Request) (Change, error) {
+	change := Change{Part: s.part, File: s.path}
+	f, err := files.open(s.path)
+	if err != nil {
+		return change, err
+	}
+	text, err := s.edit(f.text, r)
+	switch {
+	case errors.Is(err, errEdited):
+		change.Action = Kept
+	case err != nil:
+		return change, err
+	case text == f.text && r.Remove:
+		change.Action = Absent
+	case text == f.text:
+		change.Action = Unchanged
+	case f.isReadOnly():
+		return change, errors.New("it is read-only")
+	case r.Remove:
+		change.Action = Removed
+	default:
+		change.Action = Written
+	}
+	f.text, f.disposable = text, s.part == Skill
+	if !r.Remove {
+		change.Command = shellJoin(map[Part][]string{Server: r.server().words(), Hooks: r.hook()}[s.part])
+	}
+	return change, nil
+}
