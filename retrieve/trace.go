@@ -1,6 +1,7 @@
 package retrieve
 
 import (
+	"cmp"
 	"crypto/rand"
 	"math"
 	"slices"
@@ -21,6 +22,7 @@ type Trace struct {
 	Version    int               `json:"version"`
 	ID         string            `json:"id"`
 	Time       time.Time         `json:"time"`
+	Now        time.Time         `json:"now"` // what "yesterday" counted from: asOf, or else Time
 	Args       SearchArgs        `json:"args"`
 	Index      index.State       `json:"index"`
 	Terms      []rank.Term       `json:"terms"`
@@ -30,6 +32,7 @@ type Trace struct {
 	Conflicts  []TracedConflict  `json:"conflicts,omitempty"`
 	Budget     TracedBudget      `json:"budget"`
 	Files      []string          `json:"files"`
+	Context    string            `json:"context"`
 	Warnings   []string          `json:"warnings,omitempty"`
 	Stages     []TracedStage     `json:"stages"`
 	ElapsedMs  float64           `json:"elapsedMs"`
@@ -117,6 +120,8 @@ func newTrace(args SearchArgs, started time.Time, catalog *index.Catalog) *Trace
 	return &Trace{Version: TraceVersion, ID: strings.ToLower(rand.Text()[:10]), Time: started, Args: args, Index: catalog.State, lap: started}
 }
 
+func rounded(score float64) float64 { return math.Round(score*1000) / 1000 }
+
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
 func (t *Trace) finish(stage string) {
@@ -125,7 +130,8 @@ func (t *Trace) finish(stage string) {
 }
 
 func (t *Trace) conclude(result *SearchResult) {
-	t.Files, t.Warnings, t.ElapsedMs = result.Refs.Files, result.Warnings, milliseconds(time.Since(t.Time))
+	t.Files, t.Context, t.Warnings = result.Refs.Files, result.Context, result.Warnings
+	t.ElapsedMs = milliseconds(time.Since(t.Time))
 	t.Budget.Tokens = (analysis.Size(result.Context) + analysis.TokenSize - 1) / analysis.TokenSize
 }
 
@@ -135,6 +141,7 @@ func (s *search) traceCandidates(p *packer) {
 	if s.packer = p; p == nil {
 		s.packer = &packer{search: s}
 	}
+	s.trace.Now = s.now
 	var files []*rank.File
 	for _, e := range s.packer.excerpts {
 		files = append(files, e.file)
@@ -155,12 +162,10 @@ func (s *search) traceCandidates(p *packer) {
 }
 
 func (s *search) traceFile(f *rank.File) TracedCandidate {
-	const textSize = 50 * analysis.TokenSize
-	round := func(value float64) float64 { return math.Round(value*1000) / 1000 }
-	c := TracedCandidate{ID: f.Doc.ID, Project: s.projects.byOwner[f.Doc.Owner], Outcome: s.outcome(f), Score: round(f.Total)}
+	c := TracedCandidate{ID: f.Doc.ID, Project: s.projects.byOwner[f.Doc.Owner], Outcome: s.outcome(f), Score: rounded(f.Total)}
 	for part, value := range f.Score {
 		if value != 0 {
-			c.Parts = append(c.Parts, ScorePart{rank.Part(part).String(), round(value)})
+			c.Parts = append(c.Parts, ScorePart{rank.Part(part).String(), rounded(value)})
 		}
 	}
 	passages := 1
@@ -170,11 +175,20 @@ func (s *search) traceFile(f *rank.File) TracedCandidate {
 	for _, p := range f.Passages[:min(len(f.Passages), passages)] {
 		source := p.Source()
 		c.Passages = append(c.Passages, TracedPassage{
-			Line: source.Line, EndLine: source.EndLine, Score: round(p.Total), Quoted: s.packer.quotes(claim{passage: p}),
-			Date: source.Date.Format(s.ranker.Filter.Offset), DateSource: source.Date.Source.String(), Text: analysis.Prefix(p.Text(), textSize),
+			Line: source.Line, EndLine: source.EndLine, Score: rounded(p.Total), Quoted: s.packer.quotes(claim{passage: p}),
+			Date: source.Date.Format(s.ranker.Filter.Offset), DateSource: source.Date.Source.String(), Text: startOf(p.Text()),
 		})
 	}
 	return c
+}
+
+// startOf returns the start of a text. It splits no ASCII word, so a key stays whole enough to be masked.
+func startOf(text string) string {
+	start := analysis.Prefix(text, 50*analysis.TokenSize)
+	if len(start) == len(text) {
+		return text
+	}
+	return cmp.Or(strings.TrimRightFunc(start, func(r rune) bool { return r > ' ' && r <= '~' }), start) + "…"
 }
 
 func (s *search) outcome(f *rank.File) Outcome {

@@ -1,13 +1,63 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
+	"github.com/recall/recall/internal/inspect"
 	"github.com/recall/recall/internal/ops"
+	"github.com/recall/recall/internal/traces"
 	"github.com/recall/recall/retrieve"
 	"github.com/recall/recall/route"
 )
+
+func searchOp() ops.Op {
+	table := ops.Table()
+	return table[slices.IndexFunc(table, func(op ops.Op) bool { return op.Command == "search" })]
+}
+
+// addExplain has search print its trace after its context.
+func (a *app) addExplain(search *cobra.Command) {
+	explain, plain := search.Flags().Bool("explain", false, "also show how the result came about"), search.RunE
+	search.RunE = func(command *cobra.Command, args []string) error {
+		if !*explain {
+			return plain(command, args)
+		}
+		return a.withWorkspace(false, func(ctx context.Context, w *ops.Workspace, args []string) error {
+			op := searchOp()
+			arguments, err := a.arguments(op, command.Flags(), op.Params[:1], args)
+			if err != nil {
+				return err
+			}
+			result, err := op.Call(ctx, w, arguments)
+			if err != nil {
+				return err
+			}
+			return a.printExplained(result.(ops.Search), traces.OriginOf(&w.Options, command.Name()))
+		})(command, args)
+	}
+}
+
+func (a *app) printExplained(result ops.Search, origin traces.Origin) error {
+	record := traces.Redact(result.Trace, origin) // explanations get pasted into bug reports
+	if a.json {
+		return a.stdout.printJSON(struct {
+			*retrieve.SearchResult
+			Explained *traces.Record `json:"trace"`
+		}{result.SearchResult, record})
+	}
+	if err := a.print(result); err != nil {
+		return err
+	}
+	if result.Context != "" {
+		a.stdout.println("")
+	}
+	return a.printReport(&inspect.Explanation{Trace: record})
+}
 
 // printSearch prints the context, and on standard error why it is empty if it is.
 func (a *app) printSearch(result ops.Search) error {

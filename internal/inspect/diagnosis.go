@@ -1,0 +1,119 @@
+package inspect
+
+import (
+	"strings"
+
+	"github.com/recall/recall/internal/traces"
+	"github.com/recall/recall/retrieve"
+)
+
+// Why says what became of a file.
+type Why struct {
+	*retrieve.WhyResult
+	Command string `json:"command,omitempty"` // Retry, for a shell
+}
+
+// NewWhy takes the directory in which the command will be typed, if that is known.
+func NewWhy(result *retrieve.WhyResult, cwd string) *Why {
+	why := &Why{WhyResult: result}
+	if result.Retry != nil {
+		why.Command = searchCommand(*result.Retry, cwd)
+	}
+	return why
+}
+
+// Text leads with the stage.
+func (w *Why) Text() string {
+	var p page
+	if w.Stage == retrieve.Quoted {
+		p.title("Not lost: %s", w.File)
+	} else {
+		p.title("Lost at %q: %s", w.Stage, w.File)
+	}
+	p.line("%s", w.Reason)
+	if w.Score != nil {
+		p.title("Its score")
+		p.candidate(*w.Score)
+	}
+	if len(w.Ahead) > 0 {
+		p.title("Quoted in its place")
+	}
+	for _, rival := range w.Ahead {
+		p.line("%6.2f  %s", rival.Score, rival.ID)
+	}
+	if w.Remedy != "" {
+		p.title("Remedy")
+		p.line("%s", w.Remedy)
+	}
+	if w.Command != "" {
+		p.line("This search quotes it:")
+		p.line("  %s", w.Command)
+	}
+	return p.String()
+}
+
+// Report is the doctor's result.
+type Report struct {
+	*retrieve.DoctorResult
+	All bool `json:"-"` // list every finding of a check, however many
+}
+
+// CheckStore tries the store, since a search keeps quiet about a trace that it could not write.
+func CheckStore(store *traces.Store) retrieve.Check {
+	check := retrieve.Check{Name: "trace store", Findings: []retrieve.Finding{}}
+	if err := store.Check(); err != nil {
+		check.Findings = append(check.Findings, retrieve.Finding{
+			Problem: "Traces cannot be stored: " + err.Error() + ".", Remedy: "Make that folder writable, or name another with --state.",
+		})
+	}
+	return check
+}
+
+// Text has a section for each check that found something, with each remedy once.
+func (r *Report) Text() string {
+	var p page
+	var passed []string
+	for _, check := range r.Checks {
+		if len(check.Findings) == 0 {
+			passed = append(passed, check.Name)
+			continue
+		}
+		p.title("%s: %d", strings.ToUpper(check.Name[:1])+check.Name[1:], len(check.Findings))
+		p.findings(check.Findings, r.All)
+	}
+	if len(passed) == len(r.Checks) {
+		p.title("Nothing is wrong")
+	} else {
+		p.title("Otherwise")
+	}
+	if len(passed) > 0 {
+		p.line("Passed: %s.", strings.Join(passed, ", "))
+	}
+	p.line("Index: %s, %s, generation %d, %.1f MB, %s not yet stored.",
+		r.Index.Backend, count(r.Files, "file"), r.Index.Generation, float64(r.Index.Bytes)/1e6, count(r.Index.Pending, "change"))
+	return p.String()
+}
+
+func (p *page) findings(findings []retrieve.Finding, all bool) {
+	const most = 10
+	shown := findings
+	if !all {
+		shown = findings[:min(len(findings), most)]
+	}
+	for i, f := range shown {
+		switch {
+		case f.Line > 0:
+			p.line("%s L%d: %s", f.ID, f.Line, f.Problem)
+		case f.ID != "":
+			p.line("%s: %s", f.ID, f.Problem)
+		default:
+			p.line("%s", f.Problem)
+		}
+		if i+1 == len(shown) || shown[i+1].Remedy != f.Remedy {
+			p.line("  Remedy: %s", f.Remedy)
+		}
+	}
+	if more := len(findings) - len(shown); more > 0 {
+		p.line("%d more; --all lists them.", more)
+	}
+}

@@ -1,0 +1,125 @@
+package traces
+
+import (
+	"slices"
+	"strings"
+)
+
+const masked = "[masked]"
+
+// mask replaces what looks like a credential. It is one pass over the bytes, as
+// compiling regular expressions would cost a hook more than its search.
+func mask(text string) string {
+	var out strings.Builder
+	kept := 0
+	for at := 0; at < len(text); {
+		start, end := secretAt(text, at)
+		if start < end {
+			out.WriteString(text[kept:start])
+			out.WriteString(masked)
+			kept = end
+		}
+		at = end
+	}
+	if kept == 0 {
+		return text
+	}
+	return out.String() + text[kept:]
+}
+
+// secretAt returns the range of a secret that starts or is announced at a place, or else an empty range further on.
+func secretAt(text string, at int) (start, end int) {
+	rest := text[at:]
+	word := rest[:span(rest, isKeyByte)]
+	switch {
+	case strings.HasPrefix(word, "-----BEGIN") && strings.Contains(rest[:min(len(rest), 40)], "PRIVATE KEY"):
+		if length := strings.Index(rest, "-----END"); length >= 0 {
+			return at, at + length
+		}
+		return at, len(text)
+	case isKey(word):
+		return at, at + span(rest, func(c byte) bool { return isKeyByte(c) || c == '.' && strings.HasPrefix(word, "eyJ") })
+	case strings.HasPrefix(rest, "://"):
+		authority := rest[3:][:span(rest[3:], func(c byte) bool { return c > ' ' && c != '/' })]
+		if colon, host := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@'); colon >= 0 && colon < host {
+			return at + 3 + colon + 1, at + 3 + host
+		}
+	case rest[0] == "密"[0] && (strings.HasPrefix(rest, "密码") || strings.HasPrefix(rest, "密钥")):
+		return valueAfter(text, at+len("密码"), false)
+	case len(word) >= len("pwd"):
+		if label := labelOf(word); label != "" {
+			return valueAfter(text, at+len(word), strings.HasPrefix(label, "p"))
+		}
+	}
+	end = at + max(len(word), 1)
+	return end, end
+}
+
+// labelOf returns the ending by which a word, such as DB_PASSWORD, announces a secret.
+func labelOf(word string) string {
+	for _, label := range [...]string{"password", "passwd", "passphrase", "pwd", "secret", "token", "key", "bearer", "basic"} {
+		if n := len(word) - len(label); n >= 0 && word[n]|0x20 == label[0] && strings.EqualFold(word[n:], label) {
+			return label
+		}
+	}
+	return ""
+}
+
+// valueAfter finds the value that follows a label. Plain words and numbers are prose,
+// as in "token: expired", unless they are assigned to a password.
+func valueAfter(text string, at int, password bool) (start, end int) {
+	const shortest = 6
+	value := strings.TrimLeft(text[at:], " \t\"'`*:=：是为")
+	assigned := strings.ContainsAny(text[at:len(text)-len(value)], ":=：")
+	if after, ok := strings.CutPrefix(value, "is "); ok {
+		value = strings.TrimLeft(after, "\"'`")
+	}
+	start = len(text) - len(value)
+	value = value[:span(value, func(c byte) bool { return c > ' ' && c <= '~' && !strings.ContainsRune("\"'`,;", rune(c)) })]
+	value = strings.TrimRight(value, ".?)")
+	isDate := len(value) == len("2006-01-02") && value[4] == '-' && value[7] == '-'
+	if password && assigned && value != "" || len(value) >= shortest && strings.ContainsAny(value, "0123456789") && !isDate {
+		return start, start + len(value)
+	}
+	return at, at
+}
+
+// isKey knows a key by its vendor's prefix, or by how often it switches between digits and the two cases.
+func isKey(word string) bool {
+	const shortest, long = 16, 20
+	if len(word) < shortest {
+		return false
+	}
+	prefixes := []string{"sk-", "sk_", "rk_", "ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "xox", "AKIA", "ASIA", "AIza", "hf_", "npm_", "eyJ"}
+	if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) }) && strings.ContainsFunc(word, func(r rune) bool { return isDigit(byte(r)) || isUpper(byte(r)) }) {
+		return true
+	}
+	switches, stretch, digitSwitches := 0, 1, 0
+	for i := 1; i < len(word); i++ {
+		before, c := word[i-1], word[i]
+		switch stretch++; {
+		case !isAlphanumeric(before) || !isAlphanumeric(c):
+			stretch, digitSwitches = 1, 0
+		case isDigit(before) != isDigit(c):
+			switches, digitSwitches = switches+1, digitSwitches+1
+		case isUpper(c) && !isUpper(before):
+			switches++
+		}
+		if stretch >= long && digitSwitches > 2 {
+			return true
+		}
+	}
+	return len(word) >= long && 4*switches >= len(word)
+}
+
+func span(text string, holds func(byte) bool) (length int) {
+	for length < len(text) && holds(text[length]) {
+		length++
+	}
+	return length
+}
+
+func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
+func isUpper(c byte) bool        { return c >= 'A' && c <= 'Z' }
+func isAlphanumeric(c byte) bool { return isDigit(c) || isUpper(c) || c >= 'a' && c <= 'z' }
+func isKeyByte(c byte) bool      { return isAlphanumeric(c) || c == '-' || c == '_' || c == '+' || c == '/' }

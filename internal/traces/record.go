@@ -1,0 +1,88 @@
+package traces
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/recall/recall/retrieve"
+	"github.com/recall/recall/route"
+)
+
+// Record is a trace and where it came from. Its version is the trace's.
+type Record struct {
+	retrieve.Trace
+	Origin
+	Masked bool `json:"masked,omitempty"` // a key was masked in its arguments, so they are not quite those that were sent
+}
+
+// Origin says who searched, and in which memory.
+type Origin struct {
+	Face    string                 `json:"face"` // the command of the process: search, mcp, hook, serve
+	Roots   []retrieve.RootSummary `json:"roots"`
+	Role    string                 `json:"role,omitempty"`
+	Session string                 `json:"session,omitempty"`
+}
+
+// OriginOf describes an engine with the given options.
+func OriginOf(options *retrieve.Options, face string) Origin {
+	origin := Origin{Face: face, Role: options.Role, Session: options.Session}
+	for _, root := range options.Roots {
+		if dir, err := filepath.Abs(root.Dir); err == nil {
+			root.Dir = dir
+		}
+		origin.Roots = append(origin.Roots, retrieve.RootSummary{Name: root.Name, Dir: root.Dir})
+	}
+	return origin
+}
+
+// SharesRoot reports whether two origins have a directory in common. A cluster has none, and matches only its like.
+func (o Origin) SharesRoot(other Origin) bool {
+	return len(o.Roots)+len(other.Roots) == 0 || slices.ContainsFunc(o.Roots, func(a retrieve.RootSummary) bool {
+		return slices.ContainsFunc(other.Roots, func(b retrieve.RootSummary) bool { return a.Dir == b.Dir })
+	})
+}
+
+// Summary is a record as one row of a list.
+type Summary struct {
+	ID        string      `json:"id"`
+	Time      time.Time   `json:"time"`
+	Face      string      `json:"face"`
+	Query     string      `json:"query"`
+	Route     route.Route `json:"route"`
+	Project   string      `json:"project,omitempty"`
+	Asks      bool        `json:"disambiguationRequired"`
+	Files     []string    `json:"files"`
+	Conflicts int         `json:"conflicts"`
+	ElapsedMs float64     `json:"elapsedMs"`
+}
+
+func (r *Record) summary() Summary {
+	return Summary{
+		ID: r.ID, Time: r.Time, Face: r.Face, Query: r.Args.Query, Route: r.Decision.Route, Project: r.Decision.Project(),
+		Asks: r.Decision.MustAsk(), Files: r.Files, Conflicts: len(r.Conflicts), ElapsedMs: r.ElapsedMs,
+	}
+}
+
+// Filter chooses records. An empty field chooses all.
+type Filter struct {
+	Face, Role, Session string
+	Route               route.Route
+	Project             string // the id of the one selected
+	Query               string // a part of the query, in any case
+	File                string // a part of the id of a quoted file
+	Empty               bool   // nothing was quoted
+	Since               time.Time
+	Tree                *Origin // it shares a root with this
+}
+
+// Admits reports whether the filter chooses r.
+func (f *Filter) Admits(r *Record) bool {
+	is := func(wanted, value string) bool { return wanted == "" || wanted == value }
+	return is(f.Face, r.Face) && is(f.Role, r.Role) && is(f.Session, r.Session) &&
+		is(string(f.Route), string(r.Decision.Route)) && is(f.Project, r.Decision.Project()) &&
+		strings.Contains(strings.ToLower(r.Args.Query), strings.ToLower(f.Query)) &&
+		(f.File == "" || slices.ContainsFunc(r.Files, func(id string) bool { return strings.Contains(id, f.File) })) &&
+		(!f.Empty || len(r.Files) == 0) && !r.Time.Before(f.Since) && (f.Tree == nil || f.Tree.SharesRoot(r.Origin))
+}

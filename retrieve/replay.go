@@ -1,0 +1,30 @@
+package retrieve
+
+import (
+	"context"
+	"time"
+
+	"github.com/recall/recall/index"
+)
+
+// Replay runs a traced search on the memory as it is now, and records no trace. Relative
+// dates mean the days that they meant then, but notes written since are not hidden.
+func (e *Engine) Replay(ctx context.Context, trace *Trace) (*SearchResult, error) {
+	started := time.Now()
+	now, err := trace.Args.checkAt(trace.Now)
+	if err != nil {
+		return nil, err
+	}
+	return withView(ctx, e, func(view index.View) (*SearchResult, error) {
+		return e.newSearch(trace.Args, now, view, started).run(ctx)
+	})
+}
+
+// checkAt is check for a search that may have been asked before, perhaps in another zone.
+func (a *SearchArgs) checkAt(asked time.Time) (time.Time, error) {
+	now, err := a.check(time.Now())
+	if asked.IsZero() {
+		return now, err
+	}
+	return asked, err
+}
