@@ -52,6 +52,7 @@ func Main(args []string) int {
 		err = fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	}
 	if isHook(command, args) { // any other status, or other output, could cost the user a prompt
+		signal.Ignore(syscall.SIGPIPE)
 		a.stderr.println("recall: " + neutralise(err.Error()))
 		return exitOK
 	}

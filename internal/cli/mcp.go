@@ -20,8 +20,8 @@ func (a *app) addMCP(root *cobra.Command) {
 		Use: "mcp", GroupID: groupAgents, Args: cobra.NoArgs,
 		Short:   "Serve MCP on standard input and output",
 		Example: "  recall mcp --root ~/memory\n  recall mcp --tools search,tracker --session build-42",
+		PreRun:  func(*cobra.Command, []string) { a.json = false }, // standard output is the protocol's alone
 		RunE: a.withWorkspace(true, func(ctx context.Context, w *ops.Workspace, _ []string) error {
-			a.json = false // standard output is the protocol's alone
 			config, err := serverConfig(w, groups)
 			if err != nil {
 				return err

@@ -68,13 +68,19 @@ func routes(config Config, workspaces []*ops.Workspace) http.Handler {
 		servers[w] = newMCPServer(config)
 	}
 	mux := http.NewServeMux()
-	mux.Handle("/mcp", mcp.NewStreamableHTTPHandler(
+	streamable := mcp.NewStreamableHTTPHandler(
 		func(r *http.Request) *mcp.Server { return servers[workspaceOf(r)] },
 		&mcp.StreamableHTTPOptions{
 			Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxRequestBytes,
 			DisableLocalhostProtection: true, // the door checks Host for every route, and knows the allowed names
 		},
-	))
+	)
+	mux.HandleFunc("/mcp", func(w http.ResponseWriter, r *http.Request) {
+		if body, ok := readBody(w, r); ok {
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			streamable.ServeHTTP(w, r)
+		}
+	})
 	mux.HandleFunc("/v1/{tool...}", func(w http.ResponseWriter, r *http.Request) { callTool(w, r, config.Ops) })
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		sendJSON(w, http.StatusOK, struct {
@@ -102,12 +108,8 @@ func callTool(w http.ResponseWriter, r *http.Request, offered []ops.Op) {
 		refuse(w, http.StatusMethodNotAllowed, "%s takes POST, with the arguments as a JSON object in the body", r.URL.Path)
 		return
 	}
-	arguments, err := io.ReadAll(r.Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		refuseSize(w)
-		return
-	} else if err != nil {
-		refuse(w, http.StatusBadRequest, "the request cannot be read (%v); send it again", err)
+	arguments, ok := readBody(w, r)
+	if !ok {
 		return
 	}
 	result, err := offered[i].Call(r.Context(), workspaceOf(r), arguments)
@@ -116,6 +118,17 @@ func callTool(w http.ResponseWriter, r *http.Request, offered []ops.Op) {
 		return
 	}
 	sendJSON(w, http.StatusOK, result)
+}
+
+// readBody has refused the request if it returns false.
+func readBody(w http.ResponseWriter, r *http.Request) (body []byte, ok bool) {
+	body, err := io.ReadAll(r.Body)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		refuseSize(w)
+	} else if err != nil {
+		refuse(w, http.StatusBadRequest, "the request cannot be read (%v); send it again", err)
+	}
+	return body, err == nil
 }
 
 func failureStatus(err error) int {

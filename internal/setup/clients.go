@@ -30,7 +30,7 @@ type Client struct {
 func Clients() []Client {
 	return []Client{
 		{"claude-code", "Claude Code", "Start a new session; `claude mcp list` shows the server.", []string{"claude"}, claudeSteps},
-		{"codex", "Codex", "Start Codex and trust the new hooks with /hooks; `codex mcp list` shows the server.", []string{"codex-cli"}, codexSteps},
+		{"codex", "Codex", "Codex runs new hooks only once you have trusted them there; `codex mcp list` shows the server.", []string{"codex-cli"}, codexSteps},
 		{"gemini", "Gemini CLI", "Start a new session in a trusted folder; `gemini mcp list` shows the server.", []string{"gemini-cli"}, geminiSteps},
 		{"cursor", "Cursor", "Restart Cursor; its MCP settings show the server.", []string{"cursor-agent"}, cursorSteps},
 		{"openclaw", "OpenClaw", "Restart the OpenClaw gateway.", nil, openClawSteps},

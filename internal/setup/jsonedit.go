@@ -123,7 +123,10 @@ func (d *document) add(to *node, key string, value any) {
 
 // drop removes an item and undoes what add does around it. Comments outside the item stay.
 func (d *document) drop(from *node, i int) {
-	it := from.items[i]
+	it, previousEnd := from.items[i], from.start
+	if i > 0 {
+		previousEnd = from.items[i-1].value.end
+	}
 	head, tail := d.text[:it.start], d.text[it.value.end:]
 	if it.comma > 0 {
 		tail = d.text[it.value.end:it.comma] + d.text[it.comma+1:]
@@ -133,11 +136,15 @@ func (d *document) drop(from *node, i int) {
 	}
 	const blank = " \t\r\n"
 	restOfLine, _, _ := strings.Cut(tail, "\n")
-	switch trimmed := strings.TrimRight(head, " \t"); {
+	trimmed := strings.TrimRight(head, " \t")
+	above := strings.TrimSuffix(strings.TrimSuffix(trimmed, "\n"), "\r")
+	// The closing bracket moves up a line unless a comment there might swallow it.
+	closesUp := i == len(from.items)-1 && !strings.Contains(head[previousEnd:], "//")
+	switch {
 	case len(from.items) == 1 && strings.Trim(head[from.start+1:]+tail[:len(tail)-len(d.text[from.end-1:])], blank) == "":
 		head, tail = head[:from.start+1], d.text[from.end-1:]
-	case strings.Trim(restOfLine, blank) == "":
-		head = strings.TrimSuffix(strings.TrimSuffix(trimmed, "\n"), "\r")
+	case strings.Trim(restOfLine, blank) == "" || closesUp:
+		head = above
 	case !strings.HasSuffix(trimmed, "\n"):
 		head = trimmed
 	}
