@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -129,24 +128,27 @@ func TestMCPStdoutIsOnlyJSONRPC(t *testing.T) {
 	h.write("bad.md", "---\ndescription: fix: retry\n\x00\x01")
 	h.must(os.Symlink("nowhere", filepath.Join(h.root, "dangling.md")))
 	process := h.command("mcp", "--json")
-	stdin, err := process.StdinPipe()
+	// Input ends at once, and no bad line costs the calls after it their replies.
+	process.Stdin = strings.NewReader(mcpHandshake + mcpCall(1, "memory_get", `{"ids":["no.md"]}`) + mcpCall(2, "no_tool", `{}`) +
+		"nonsense\n\n[]\n" + `{"id":3,"jsonrpc":"1.0"}` + "\r\n" + mcpCall(4, "memory_search", `{"query":"`+strings.Repeat("x", 9<<20)+`"}`) +
+		strings.TrimSpace(mcpCall(5, "memory_search", agentsQuestion)))
+	output, err := process.Output()
 	h.must(err)
-	stdout, err := process.StdoutPipe()
-	h.must(errors.Join(err, process.Start()))
-	_, err = io.WriteString(stdin, mcpHandshake+mcpCall(1, "memory_search", agentsQuestion)+mcpCall(2, "memory_get", `{"ids":["no.md"]}`)+mcpCall(3, "no_tool", `{}`))
-	h.must(err)
-	replies := 0
-	for lines := bufio.NewScanner(stdout); lines.Scan(); {
-		var message struct{ JSONRPC string }
-		if json.Unmarshal(lines.Bytes(), &message) != nil || message.JSONRPC != "2.0" {
-			t.Errorf("not JSON-RPC: %s", lines.Text())
+	replies := make(map[string]string)
+	for line := range strings.Lines(string(output)) {
+		var message struct {
+			JSONRPC string
+			ID      json.RawMessage
 		}
-		if replies++; replies == 4 {
-			stdin.Close()
+		if json.Unmarshal([]byte(line), &message) != nil || message.JSONRPC != "2.0" {
+			t.Errorf("not JSON-RPC: %s", line)
 		}
+		replies[string(message.ID)] += line
 	}
-	if err := process.Wait(); err != nil || replies != 4 {
-		t.Errorf("%d replies, then %v", replies, err)
+	for id, want := range map[string]string{"0": "serverInfo", "1": `"isError":true`, "2": "no_tool", "null": "-32700", "3": "-32600", "4": "8 MB", "5": "PostgreSQL"} {
+		if !strings.Contains(replies[id], want) {
+			t.Errorf("the reply to %s lacks %s: %s", id, want, replies[id])
+		}
 	}
 }
 

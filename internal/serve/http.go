@@ -123,7 +123,7 @@ func callTool(w http.ResponseWriter, r *http.Request, offered []ops.Op) {
 // readBody has refused the request if it returns false.
 func readBody(w http.ResponseWriter, r *http.Request) (body []byte, ok bool) {
 	body, err := io.ReadAll(r.Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		refuseSize(w)
 	} else if err != nil {
 		refuse(w, http.StatusBadRequest, "the request cannot be read (%v); send it again", err)
@@ -146,7 +146,11 @@ func refuse(w http.ResponseWriter, status int, format string, values ...any) {
 }
 
 func refuseSize(w http.ResponseWriter) {
-	refuse(w, http.StatusRequestEntityTooLarge, "the request is over the limit of %d MB; send less at a time", maxRequestBytes>>20)
+	refuse(w, http.StatusRequestEntityTooLarge, "%s", tooLarge())
+}
+
+func tooLarge() string {
+	return fmt.Sprintf("the request is over the limit of %d MB; send less at a time", maxRequestBytes>>20)
 }
 
 func sendJSON(w http.ResponseWriter, status int, value any) {

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -23,11 +25,21 @@ type Config struct {
 // Stdio serves MCP on standard input and output until the client leaves.
 func Stdio(ctx context.Context, config Config) error {
 	defer warm(ctx, config.Workspace)()
-	err := newMCPServer(config).Run(ctx, &mcp.StdioTransport{})
-	if errors.Is(err, io.EOF) || ctx.Err() != nil {
-		return nil
+	ended := make(chan error, 1)
+	go func() { ended <- newMCPServer(config).Run(ctx, newLines(os.Stdin, os.Stdout)) }()
+	select {
+	case err := <-ended:
+		if errors.Is(err, io.EOF) || ctx.Err() != nil {
+			return nil
+		}
+		return err
+	case <-ctx.Done():
 	}
-	return err
+	select {
+	case <-ended:
+	case <-time.After(shutdownGrace): // a client that does not read its replies would hold the server forever
+	}
+	return nil
 }
 
 // warm builds the index while the client is still shaking hands. The first call reports any failure.
