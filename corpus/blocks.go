@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 
@@ -36,8 +37,49 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 	))
 })
 
+// window is how much goldmark is given at a time. Its tree can be a hundred times the size of its input.
+const window = 64 << 10
+
 // splitBlocks cuts source[from:].
 func splitBlocks(source string, from int) []block {
+	var blocks []block
+	for within := false; from < len(source); {
+		to := lineEnd(source, from+window)
+		found := blockStarts(source[:to], from)
+		for within && len(found) > 0 && continues(source, blocks[len(blocks)-1], found[0]) {
+			found = found[1:]
+		}
+		switch last := len(found) - 1; {
+		case to == len(source) || last < 0:
+		case found[last].start > from: // it may go on, so the next window starts with it
+			found, to, within = found[:last], found[last].start, false
+		case found[last].kind == Code:
+			to, within = max(to, from+fenceLength(source[from:])), false
+		default:
+			within = true
+		}
+		blocks, from = append(blocks, found...), to
+	}
+	return closeBlocks(source, blocks)
+}
+
+func lineEnd(text string, at int) int {
+	if i := strings.IndexByte(text[min(at, len(text)):], '\n'); i >= 0 {
+		return at + i + 1
+	}
+	return len(text)
+}
+
+// continues reports whether next is only the rest of a block that was longer than a window.
+func continues(source string, long, next block) bool {
+	if long.kind == Item && (source[next.start] == ' ' || source[next.start] == '\t') {
+		return true
+	}
+	above := source[strings.LastIndexByte(source[:next.start-1], '\n')+1 : next.start]
+	return long.level == 0 && next.kind == Prose && next.level == 0 && strings.TrimSpace(above) != ""
+}
+
+func blockStarts(source string, from int) []block {
 	body := flatten([]byte(source[from:]))
 	var blocks []block
 	add := func(node ast.Node, b block) {
@@ -64,7 +106,7 @@ func splitBlocks(source string, from int) []block {
 			add(node, block{kind: Prose})
 		}
 	}
-	return closeBlocks(source, blocks)
+	return blocks
 }
 
 // closeBlocks gives each block its end, and drops rules and empty blocks.
@@ -88,22 +130,22 @@ func closeBlocks(source string, blocks []block) []block {
 }
 
 // flatten blots out list markers and indentation past a depth that no note
-// reaches, because goldmark revisits every open list on every line.
+// reaches, and makes a run of blank lines one, because goldmark revisits
+// every open list on every line.
 func flatten(body []byte) []byte {
 	const deepest = 48
-	depth := 0
-	for i, c := range body {
-		switch {
-		case c == '\n':
-			depth = 0
-		case depth < 0:
-		case strings.IndexByte(" \t-*+.)0123456789", c) < 0:
-			depth = -1
-		case depth >= deepest && (c == ' ' || c == '\t'):
-			body[i], depth = 'x', -1
-		default:
-			depth++
+	at, afterBlank := 0, false
+	for line := range bytes.Lines(body) {
+		blank := len(bytes.TrimLeft(line, " \t\n")) == 0
+		if blank && afterBlank {
+			body[at-1] = ' '
+		} else if !blank && len(line) > deepest {
+			lead := len(line) - len(bytes.TrimLeft(line, " \t-*+.)0123456789"))
+			if i := bytes.IndexAny(line[deepest:max(deepest, lead)], " \t"); i >= 0 {
+				line[deepest+i] = 'x'
+			}
 		}
+		at, afterBlank = at+len(line), blank
 	}
 	return body
 }

@@ -74,6 +74,8 @@ func mostlyUTF8(data []byte) bool {
 		switch {
 		case r == utf8.RuneError && size == 1:
 			bad++
+		case r >= 'À' && r <= 'ÿ':
+			good += 2
 		case size > 1:
 			good += size - 1 // GBK forms valid two-byte sequences by chance, and seldom longer ones
 		}
@@ -99,15 +101,36 @@ func looksLikeGBK(data []byte) bool {
 	return pairs > 2*others
 }
 
+// appendedUTF16 finds where PowerShell's ">>" began to add UTF-16 lines to a UTF-8 file, or returns 0.
+func appendedUTF16(data []byte) int {
+	if !bytes.HasSuffix(data, []byte("\n\x00")) {
+		return 0
+	}
+	zero := bytes.IndexByte(data, 0)
+	start := bytes.LastIndexByte(data[:zero], '\n') + 1
+	if start == zero || (len(data)-start)%2 != 0 || !utf8.Valid(data[:start]) {
+		return 0
+	}
+	return start
+}
+
+func toUTF8(data []byte) ([]byte, error) {
+	if start := appendedUTF16(data); start > 0 {
+		tail, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data[start:])
+		return append(data[:start:start], tail...), err
+	}
+	charset := DetectCharset(data)
+	if data = data[len(charset.BOM):]; charset.Encoding == nil {
+		return data, nil
+	}
+	return charset.Encoding.NewDecoder().Bytes(data)
+}
+
 // decode returns data as valid UTF-8 with LF line ends.
 func decode(data []byte) (string, error) {
-	charset := DetectCharset(data)
-	data = data[len(charset.BOM):]
-	if charset.Encoding != nil {
-		var err error
-		if data, err = charset.Encoding.NewDecoder().Bytes(data); err != nil {
-			return "", err
-		}
+	data, err := toUTF8(data)
+	if err != nil {
+		return "", err
 	}
 	text := strings.TrimRight(strings.ToValidUTF8(string(data), "\uFFFD"), "\x00\x1A")
 	if strings.Count(text, "\x00") > 1+len(text)/1000 {
@@ -116,5 +139,6 @@ func decode(data []byte) (string, error) {
 	if strings.Contains(text, "\r") {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	}
-	return text, nil
+	// Files joined with cat keep their byte-order marks, which would hide a heading or a list marker.
+	return strings.TrimLeft(strings.ReplaceAll(text, "\n\uFEFF", "\n"), "\uFEFF"), nil
 }

@@ -65,14 +65,12 @@ func (f File) Read() (*Document, error) {
 	if max(info.Size(), int64(data.Len())) > MaxFileSize {
 		return nil, fmt.Errorf("it is over the file size limit of %d MB; split it", MaxFileSize>>20)
 	}
-	at, _ := placeOf(f.dir.chain, f.absolute())
-	return parse(f.ID, data.Bytes(), info.ModTime(), at)
+	return parse(f.ID, data.Bytes(), info.ModTime(), placeOf(f.dir.chain, f.absolute()))
 }
 
 // Parse reads data as a plain Markdown file with the given id, in no layout.
 func Parse(id string, data []byte, modified time.Time) (*Document, error) {
-	at, _ := placeOf([]binding{{layout: &plain}}, id)
-	return parse(id, data, modified, at)
+	return parse(id, data, modified, placeOf([]binding{{layout: &plain}}, id))
 }
 
 var errNotRegular = errors.New("it is not a regular file; remove it or name it in " + IgnoreFile)

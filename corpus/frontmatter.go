@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"fmt"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -11,13 +12,17 @@ import (
 // own: a plain one-line value is taken as written, anything richer goes to the YAML
 // parser, and what that rejects is taken as written too. One bad key costs no other.
 
-// maxYAMLValue bounds the parser's work. Aliases are never expanded.
-const maxYAMLValue = 32 << 10
+// These bound the parser's work. Aliases are never expanded.
+const (
+	maxFrontmatter = 256 << 10
+	maxYAMLValue   = 32 << 10
+)
 
 type field struct {
 	key        string // in lower case; a nested key is "metadata.type"
 	values     []string
-	start, end int // the lines of its top-level key
+	start, end int  // the lines of its top-level key
+	loose      bool // it runs over lines that are not YAML, so it may hold anything
 }
 
 type frontmatter struct {
@@ -27,49 +32,56 @@ type frontmatter struct {
 }
 
 func parseFrontmatter(text string) frontmatter {
-	open := len(text) - len(strings.TrimLeft(text, "\n "))
-	first, _, _ := strings.Cut(text[open:], "\n")
-	if strings.TrimSpace(first) != "---" {
-		return frontmatter{}
+	open := len(text) - len(strings.TrimLeft(text, "\n \t"))
+	at := lineEnd(text, open)
+	if strings.TrimSpace(text[open:at]) != "---" || strings.HasPrefix(text[at:], "\n#") {
+		return frontmatter{} // or it is a rule above a heading
 	}
 	var front frontmatter
-	keyStart, keyEnd := -1, -1
+	keyStart, keyEnd, commented, bare := -1, -1, false, false
 	flush := func() {
 		if keyStart >= 0 {
 			front.addKey(text, keyStart, keyEnd)
 		}
 	}
-	at := min(len(text), open+len(first)+1)
 	for line := range strings.Lines(text[at:]) {
 		trimmed := strings.TrimRight(line, " \t\n")
-		switch {
-		case trimmed == "---" || trimmed == "...":
+		switch closing := trimmed == "---" || trimmed == "..."; {
+		case at+len(line) > maxFrontmatter:
+			return asText(fmt.Sprintf("is over the limit of %d KB", maxFrontmatter>>10))
+		case closing && commented && keyStart < 0:
+			return frontmatter{} // a heading between two rules
+		case closing:
 			flush()
 			front.end = at + len(line)
 			return front
-		case trimmed == "" || trimmed[0] == '#' && !strings.HasPrefix(trimmed, "##"):
+		case trimmed == "":
+		case trimmed[0] == '#' && !strings.HasPrefix(trimmed, "##"):
+			commented = true
 		case isKeyLine(trimmed):
 			flush()
-			keyStart, keyEnd = at, at+len(trimmed)
+			keyStart, keyEnd, bare = at, at+len(trimmed), strings.HasSuffix(trimmed, ":")
 		case keyStart < 0:
 			return frontmatter{} // a rule above prose
-		case keyEnd+1 < at && !strings.ContainsAny(line[:1], " \t"):
-			return unclosed() // the body has begun
+		case text[at-2] == '\n' && !strings.ContainsAny(line[:1], " \t") && (!bare || line[0] != '-'):
+			return asText(unclosed) // the body has begun
 		default:
 			keyEnd = at + len(trimmed)
 		}
 		at += len(line)
 	}
-	return unclosed()
+	return asText(unclosed)
 }
 
-func unclosed() frontmatter {
-	return frontmatter{repairs: []string{"the frontmatter has no closing ---, so it was read as text"}}
+const unclosed = "has no closing ---"
+
+func asText(why string) frontmatter {
+	return frontmatter{repairs: []string{"the frontmatter " + why + ", so it was read as text"}}
 }
 
 func isKeyLine(line string) bool {
 	key, _, ok := cutKey(line)
-	return ok && key != "" && len(key) <= 64 && !strings.ContainsAny(line[:1], " \t-*>|[") && strings.Count(key, " ") <= 2
+	return ok && key != "" && len(key) <= 64 && !strings.ContainsAny(line[:1], " \t-*>|[#") && strings.Count(key, " ") <= 2
 }
 
 func cutKey(line string) (key, value string, ok bool) {
@@ -99,17 +111,26 @@ func (f *frontmatter) addKey(text string, start, end int) {
 	} else if strings.Contains(value, ": ") {
 		f.repairs = append(f.repairs, "the frontmatter key "+key+" has an unquoted colon, so it was read as written")
 	}
-	f.fields = append(f.fields, field{key, []string{value}, start, end})
+	first, below, loose := strings.Cut(lines, "\n")
+	if _, value, _ = cutKey(first); value != "" {
+		below = "" // only a key with no value of its own has keys below it
+	}
+	f.fields = append(f.fields, field{key, []string{value}, start, end, loose})
+	for line := range strings.Lines(below) {
+		if name, value, ok := cutKey(strings.TrimSpace(line)); ok {
+			f.fields = append(f.fields, field{key + "." + name, []string{value}, start, end, false})
+		}
+	}
 }
 
 func (f *frontmatter) addNode(key string, node *yaml.Node, start, end int) {
 	if node.Kind != yaml.MappingNode {
-		f.fields = append(f.fields, field{key, scalars(nil, node), start, end})
+		f.fields = append(f.fields, field{key, scalars(nil, node), start, end, false})
 		return
 	}
 	for i := 0; i+1 < len(node.Content); i += 2 {
 		name := key + "." + strings.ToLower(node.Content[i].Value)
-		f.fields = append(f.fields, field{name, scalars(nil, node.Content[i+1]), start, end})
+		f.fields = append(f.fields, field{name, scalars(nil, node.Content[i+1]), start, end, false})
 	}
 }
 

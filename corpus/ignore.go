@@ -31,6 +31,11 @@ func readIgnoreRules(dir string) []ignoreRule {
 		if !strings.Contains(line, "/") {
 			line = "**/" + line
 		}
+		// Unlike a glob, .gitignore has no braces, and its "dir/**" spares dir itself so that "!" can bring a file back.
+		line = strings.NewReplacer("{", `\{`, "}", `\}`).Replace(line)
+		if strings.HasSuffix(line, "/**") {
+			line += "/*"
+		}
 		if rule.pattern = strings.TrimPrefix(line, "/"); doublestar.ValidatePattern(rule.pattern) {
 			rules = append(rules, rule)
 		}

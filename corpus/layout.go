@@ -1,6 +1,8 @@
 package corpus
 
 import (
+	"cmp"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,6 +21,11 @@ type Layout struct {
 	Inside bool     // and that ending lies wholly below the root
 	Has    []string // the directory holds one of these
 	Needs  string   // and this as well
+	Weak   bool     // it is a guess, so it yields to a namesake, and to a layout around it that has an owner
+
+	// Only, if set, lists the folders that hold the memory of a directory that is mostly something else.
+	// Nothing else in it is walked, and no later layout binds to it.
+	Only []string
 
 	Owner   OwnerRule
 	Role    string // a path from the directory, such as ".", whose name is the role
@@ -32,12 +39,13 @@ type OwnerRule struct {
 	Repository string // the project's working directory
 	Slug       string // a folder named after the working directory, as Claude Code does it
 	Pointer    string // a file that holds the working directory
+	Name       string // a folder whose name is the project's, where there is no Pointer file
 }
 
 // Rule says what the files at a path are.
 type Rule struct {
 	Path     string
-	Type     Type
+	Type     Type   // if empty, the rule only claims the file for the owner, and the layouts around it say the rest
 	Hidden   string // why such a file is never recalled
 	Skip     string // why it is not even read; a Path ending in /** spares the walk too
 	Index    bool   // it lists other files, and those lines are left out
@@ -108,6 +116,10 @@ func holds(dir string, names []string, pattern string) bool {
 
 func listNames(dir string) []string {
 	entries, _ := readDir(filepath.FromSlash(dir)) // an unreadable folder is reported when the walk reaches it
+	return namesOf(entries)
+}
+
+func namesOf(entries []fs.DirEntry) []string {
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name()
@@ -125,7 +137,7 @@ func (l *Layout) bind(dir string) binding {
 	b := binding{layout: l, dir: dir, role: nameOf(l.Role), session: nameOf(l.Session)}
 	switch rule := l.Owner; {
 	case rule.Folder != "":
-		b.owner = ownerNamed(nameOf(rule.Folder))
+		b.owner = Owner(byFolder + nameOf(rule.Folder))
 	case rule.Slug != "":
 		b.owner = Owner(bySlug + nameOf(rule.Slug))
 	case rule.Repository != "":
@@ -133,26 +145,75 @@ func (l *Layout) bind(dir string) binding {
 	case rule.Pointer != "":
 		if target := readLine(path.Join(dir, rule.Pointer)); target != "" {
 			b.owner = ownerAt(target)
+		} else if rule.Name != "" {
+			b.owner = ownerNamed(nameOf(rule.Name))
 		}
 	}
 	return b
 }
 
-// placeOf applies the bindings around a file or folder, innermost first.
-func placeOf(chain []binding, absolute string) (at place, matched bool) {
-	for _, b := range chain {
-		relative := strings.TrimPrefix(absolute[len(b.dir):], "/")
-		i := slices.IndexFunc(b.layout.Rules, func(r Rule) bool { return doublestar.MatchUnvalidated(r.Path, relative) })
-		if i >= 0 {
-			at, matched = place{Rule: b.layout.Rules[i], owner: b.owner, role: b.role, session: b.session}, true
+// bindAll returns the layouts that live at dir, given those around it.
+func bindAll(layouts []Layout, dir string, depth int, names []string, around []binding) (own []binding) {
+	for i := range layouts {
+		layout, nearest := &layouts[i], around
+		if len(own) > 0 {
+			nearest = own
+		}
+		yields := layout.Weak && (nearest[0].owner != "" || nearest[0].dir == dir && nearest[0].layout.Name == layout.Name)
+		if yields || !layout.recognises(dir, depth, names) {
+			continue
+		}
+		if own = append(own, layout.bind(dir)); layout.Only != nil {
 			break
 		}
 	}
+	return own
+}
+
+func (b *binding) relative(absolute string) string {
+	return strings.TrimPrefix(absolute[len(b.dir):], "/")
+}
+
+// admits reports whether a path lies within the layout's Only folders or, for a folder, leads to one.
+func (b *binding) admits(absolute string, isDir bool) bool {
+	return b.layout.Only == nil || slices.ContainsFunc(b.layout.Only, func(pattern string) bool {
+		for name := range strings.SplitSeq(b.relative(absolute), "/") {
+			first, rest, _ := strings.Cut(pattern, "/")
+			if first == "" || !matchName(first, name) {
+				return first == ""
+			}
+			pattern = rest
+		}
+		return isDir
+	})
+}
+
+// placeOf applies the bindings around a file, innermost first.
+func placeOf(chain []binding, absolute string) (at place) {
+	var claim Owner
+	var hidden string
+	for _, b := range chain {
+		relative := b.relative(absolute)
+		i := slices.IndexFunc(b.layout.Rules, func(r Rule) bool { return doublestar.MatchUnvalidated(r.Path, relative) })
+		if i < 0 {
+			continue
+		}
+		rule := b.layout.Rules[i]
+		hidden = cmp.Or(hidden, rule.Hidden) // whatever lies in a hidden folder is hidden
+		switch {
+		case at.Path != "":
+		case rule.Type == "" && rule.Skip == "":
+			claim = cmp.Or(claim, b.owner)
+		default:
+			at = place{Rule: rule, owner: cmp.Or(claim, b.owner), role: b.role, session: b.session}
+		}
+	}
+	at.Hidden = hidden
 	for _, b := range chain {
 		if b.layout.Owner.Folder != "" && (at.owner == "" || at.owner == b.owner) {
 			at.owner, at.enclosed = b.owner, true
 			break
 		}
 	}
-	return at, matched
+	return at
 }

@@ -1,31 +1,43 @@
 package corpus
 
+import "slices"
+
 const (
 	generated = "it is generated from other files"
 	archived  = "it lies in an Archive folder"
 	dated     = "[12][0-9][0-9][0-9]-*.md"
-	taskFile  = "??????.json"
+	taskFile  = "[0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f].json"
 )
+
+// A ledger is one wherever it lies.
+var ledger = Rule{Path: "**/lessons-learned*.md", Type: TypeLedger}
 
 // Layouts returns the layouts that recall knows. Where several bind to one directory, earlier ones come first.
 func Layouts() []Layout {
-	projectRules := []Rule{
+	return slices.Concat(claudeCode(), geminiCLI(), projectFolders(), roles(), repositoryNotes(), tracker(), pyramid(), []Layout{
+		{Name: "ledgers", Has: []string{"lessons-learned.md"}},
+		{
+			// The README beside a repository's memory is that project's too.
+			Name: "repository", Has: repositoryMemory(), Needs: ".git",
+			Owner: OwnerRule{Repository: "."}, Rules: []Rule{{Path: "**/*.md"}},
+		},
+	})
+}
+
+func repositoryMemory() []string {
+	return []string{".serena/memories", "memory-bank", ".octobots/memory", ".agents/memory"}
+}
+
+func projectFolders() []Layout {
+	owner, rules := OwnerRule{Folder: "."}, []Rule{
 		{Path: "project.meta.md", Type: TypeMeta},
 		{Path: "MEMORY.md", Type: TypeCore, Hidden: generated},
 		{Path: "{Project,Feedback,Reference}/Archive/**", Type: TypeProject, Hidden: archived},
 		{Path: "Feedback/**", Type: TypeFeedback},
 		{Path: "Reference/**", Type: TypeReference},
-		{Path: "**/lessons-learned*.md", Type: TypeLedger},
+		ledger,
 		{Path: "**", Type: TypeProject},
 	}
-	entryRules := []Rule{
-		{Path: "MEMORY.md", Type: TypeCore, Index: true},
-		{Path: "user_*.md", Type: TypeUser},
-		{Path: "feedback_*.md", Type: TypeFeedback},
-		{Path: "reference_*.md", Type: TypeReference},
-		{Path: "**", Type: TypeProject},
-	}
-	taskRules := []Rule{{Path: "*.json", Type: TypeTask, Keywords: "task"}}
 	return []Layout{
 		{
 			Name: "projects",
@@ -42,67 +54,98 @@ func Layouts() []Layout {
 			Name: "projects", At: []string{"projects/_tmp"},
 			Rules: []Rule{{Path: "**", Type: TypeProject, Hidden: "it lies in projects/_tmp"}},
 		},
-		{Name: "projects", Has: []string{"project.meta.md"}, Owner: OwnerRule{Folder: "."}, Rules: projectRules},
-		{Name: "projects", At: []string{"projects/[!-_.]*"}, Inside: true, Owner: OwnerRule{Folder: "."}, Rules: projectRules},
+		{Name: "projects", Has: []string{"project.meta.md"}, Owner: owner, Rules: rules},
+		{Name: "projects", At: []string{"projects/*"}, Has: []string{"Project"}, Weak: true, Owner: owner, Rules: rules},
+		{Name: "projects", At: []string{"projects/[!-_.]*"}, Inside: true, Weak: true, Owner: owner, Rules: rules},
+	}
+}
+
+func roles() []Layout {
+	snapshot, daily := Rule{Path: "snapshot.md", Skip: generated}, Rule{Path: "daily/**", Type: TypeDiary}
+	return []Layout{
 		{
-			Name: "roles", At: []string{"{.octobots,.agents}/memory/*"},
-			Owner: OwnerRule{Repository: "../../.."}, Role: ".",
-			Rules: []Rule{
-				{Path: "snapshot.md", Skip: generated},
-				{Path: "MEMORY.md", Type: TypeCore, Index: true},
-				{Path: "daily/**", Type: TypeDiary},
-				{Path: "**", Type: TypeProject},
-			},
+			Name: "roles", At: []string{"{.octobots,.agents}/memory/*"}, Owner: OwnerRule{Repository: "../../.."}, Role: ".",
+			Rules: []Rule{snapshot, {Path: "MEMORY.md", Type: TypeCore, Index: true}, daily, ledger, {Path: "**", Type: TypeProject}},
 		},
+		// A role's folder that was copied out of its repository.
+		{Name: "roles", Has: []string{"daily/" + dated}, Needs: "snapshot.md", Weak: true, Rules: []Rule{snapshot, daily}},
+	}
+}
+
+func entryRules() []Rule {
+	return []Rule{
+		{Path: "MEMORY.md", Type: TypeCore, Index: true},
+		{Path: "user_*.md", Type: TypeUser},
+		{Path: "feedback_*.md", Type: TypeFeedback},
+		{Path: "reference_*.md", Type: TypeReference},
+		ledger,
+		{Path: "**", Type: TypeProject},
+	}
+}
+
+func claudeCode() []Layout {
+	const name = "claude-code"
+	memory := []string{"memory"} // the rest is transcripts
+	return []Layout{
+		{Name: name, At: []string{".claude/projects"}},
+		{Name: name, At: []string{".claude/projects/*", "projects/-*"}, Only: memory},
+		{Name: name, At: []string{"-*", "[A-Za-z]--*"}, Has: memory, Only: memory},
+		{Name: name, At: []string{"-*/memory", "[A-Za-z]--*/memory"}, Owner: OwnerRule{Slug: ".."}, Rules: entryRules()},
+	}
+}
+
+func geminiCLI() []Layout {
+	const name = "gemini-cli"
+	kept := []string{"memory", "*/tracker"} // the rest is chats, plans and tool output
+	const pointer = "../.project_root"
+	return []Layout{
+		{Name: name, At: []string{".gemini/tmp"}},
+		{Name: name, At: []string{".gemini/tmp/*"}, Has: []string{".project_root", "memory", "chats", "plans"}, Only: kept},
+		{Name: name, Has: []string{"chats", "logs.json"}, Needs: ".project_root", Only: kept},
+		{Name: name, At: []string{".gemini/tmp/*/memory"}, Owner: OwnerRule{Pointer: pointer, Name: ".."}, Rules: entryRules()},
+		{Name: name, At: []string{"memory"}, Has: []string{pointer}, Weak: true, Owner: OwnerRule{Pointer: pointer}, Rules: entryRules()},
+	}
+}
+
+func repositoryNotes() []Layout {
+	note := Rule{Path: "**", Type: TypeProject}
+	state := Rule{Path: "{activeContext,progress}.md", Type: TypeProject, Keywords: "current stage, status"}
+	return []Layout{
+		{Name: "serena", At: []string{".serena/memories"}, Owner: OwnerRule{Repository: "../.."}, Rules: []Rule{ledger, note}},
+		{Name: "cline", At: []string{"memory-bank"}, Owner: OwnerRule{Repository: ".."}, Rules: []Rule{state, ledger, note}},
+	}
+}
+
+func tracker() []Layout {
+	has, rules := []string{taskFile}, []Rule{{Path: "*.json", Type: TypeTask, Keywords: "task"}}
+	return []Layout{
+		{Name: "tracker", At: []string{"tracker/*"}, Has: has, Session: ".", Rules: rules},
+		{Name: "tracker", At: []string{"tracker"}, Has: has, Owner: OwnerRule{Pointer: "../../.project_root"}, Session: "..", Rules: rules},
+	}
+}
+
+func pyramid() []Layout {
+	const name, layers = "pyramid", "{weekly,monthly,dreaming," + dated + "}"
+	return []Layout{
 		{
-			Name: "claude-code", At: []string{"-*/memory", "[A-Za-z]--*/memory"},
-			Owner: OwnerRule{Slug: ".."}, Rules: entryRules,
-		},
-		{
-			Name: "claude-code", At: []string{".claude/projects/*", "projects/-*"},
-			Rules: []Rule{{Path: "**", Skip: "it belongs to a Claude Code transcript, not to its memory"}},
-		},
-		{
-			Name: "gemini-cli", At: []string{"memory"}, Has: []string{"../.project_root"},
-			Owner: OwnerRule{Pointer: "../.project_root"}, Rules: entryRules,
-		},
-		{
-			Name: "gemini-cli", Has: []string{".project_root"},
-			Rules: []Rule{{Path: "**/*.md", Skip: "it belongs to a Gemini CLI session, not to its memory"}},
-		},
-		{
-			Name: "serena", At: []string{".serena/memories"}, Owner: OwnerRule{Repository: "../.."},
-			Rules: []Rule{{Path: "**", Type: TypeProject}},
-		},
-		{
-			Name: "cline", At: []string{"memory-bank"}, Owner: OwnerRule{Repository: ".."},
-			Rules: []Rule{
-				{Path: "{activeContext,progress}.md", Type: TypeProject, Keywords: "current stage, status"},
-				{Path: "**", Type: TypeProject},
-			},
-		},
-		{Name: "tracker", At: []string{"tracker/*"}, Has: []string{taskFile}, Session: ".", Rules: taskRules},
-		{
-			Name: "tracker", At: []string{"tracker"}, Has: []string{taskFile},
-			Owner: OwnerRule{Pointer: "../../.project_root"}, Session: "..", Rules: taskRules,
-		},
-		{
-			Name: "pyramid", Has: []string{".todos.md", "USER.md", "memory/{weekly,monthly,dreaming," + dated + "}"},
+			Name: name, Has: []string{".todos.md", "USER.md", "memory/" + layers},
 			Rules: []Rule{
 				{Path: "USER.md", Type: TypeUser},
+				{Path: "MEMORY.md", Type: TypeCore},
+				{Path: ".todos.md", Type: TypeTodo, Keywords: "todo"},
 				{Path: "memory/dreaming/**", Skip: generated},
 				{Path: "memory/{weekly,monthly}/**", Type: TypeSummary},
+				{Path: "memory/**/lessons-learned*.md", Type: TypeLedger},
+				{Path: "memory/MEMORY.md", Type: TypeCore, Index: true},
 				{Path: "memory/**", Type: TypeNote},
-				{Path: "MEMORY.md", Type: TypeCore, Index: true},
-				{Path: ".todos.md", Type: TypeTodo, Keywords: "todo"},
 			},
 		},
-		{Name: "ledgers", Has: []string{"lessons-learned.md"}},
+		{Name: name, At: []string{"memory"}, Has: []string{layers}, Weak: true},
+		// OpenClaw's workspace is also where its agent installs skills and clones code.
+		{Name: name, At: []string{".openclaw/workspace"}, Rules: []Rule{{Path: "skills/**", Skip: "it belongs to an installed skill"}}},
 		{
-			// The README beside a repository's memory is that project's too.
-			Name: "repository", Needs: ".git", Owner: OwnerRule{Repository: "."},
-			Has:   []string{".serena/memories", "memory-bank", ".octobots/memory", ".agents/memory"},
-			Rules: []Rule{{Path: "**/lessons-learned*.md", Type: TypeLedger}, {Path: "**/*.md", Type: TypeNote}},
+			Name: name, At: []string{".openclaw/workspace/*", ".openclaw/workspace/*/*"}, Needs: ".git",
+			Has: []string{"src", "go.mod", "package.json", "Cargo.toml", "pyproject.toml", "setup.py", "pom.xml", "Makefile"}, Only: repositoryMemory(),
 		},
 	}
 }
@@ -113,7 +156,7 @@ var plain = Layout{
 	Rules: []Rule{
 		{Path: "**/memory/{dreaming,.dreams}/**", Skip: generated},
 		{Path: "**/{.trash,.obsidian}/**", Skip: "it belongs to the editor"},
-		{Path: "**/lessons-learned*.md", Type: TypeLedger},
+		ledger,
 		{Path: "**/MEMORY.md", Type: TypeCore, Index: true},
 		{Path: "**/{.todos,todos,todo,TODO}.md", Type: TypeTodo, Keywords: "todo"},
 		{Path: "**/{weekly,monthly}/*.md", Type: TypeSummary},

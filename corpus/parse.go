@@ -8,11 +8,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/calendar"
 )
 
 // Version changes whenever the same file would parse differently, which rebuilds every index.
 const Version = 1
+
+// maxLines bounds a file's memory, since each line that is not blank can be a passage.
+const maxLines = 2_000_000
 
 var dateKeys = []string{
 	"updated_at", "metadata.modified", "updated", "modified", "last_updated", "date", "timestamp", "created", "created_at",
@@ -30,6 +34,9 @@ func parse(id string, data []byte, modified time.Time, at place) (*Document, err
 	if err != nil {
 		return nil, err
 	}
+	if hasTooManyLines(text) {
+		return nil, fmt.Errorf("it is over the limit of %d million lines; split it", maxLines/1_000_000)
+	}
 	doc := &Document{
 		Info:     Info{ID: id, Type: at.Type, Owner: at.owner, Role: at.role, Session: at.session, Hidden: at.Hidden},
 		Keywords: at.Keywords,
@@ -45,31 +52,47 @@ func parse(id string, data []byte, modified time.Time, at place) (*Document, err
 	dateDocument(doc, &front, blocks)
 	classify(doc, &front, at)
 
+	doc.Passages = slices.Grow(doc.Passages, len(blocks))
 	c := cutter{doc: doc, dropLinks: at.Index}
 	for _, f := range front.fields {
 		last := len(doc.Passages) - 1
-		if !slices.Contains(structuralKeys, f.key) && (last < 0 || doc.Passages[last].Start != f.start) {
+		if (f.loose || !slices.Contains(structuralKeys, f.key)) && (last < 0 || doc.Passages[last].End <= f.start) {
 			c.addText(f.start, f.end, Field)
 		}
 	}
 	c.cut(blocks)
-	if whole := strings.TrimRight(text, " \t\n"); len(doc.Passages) == 0 && whole != "" && !at.Index {
+	if whole := strings.TrimRight(text, " \t\n"); len(doc.Passages) == 0 && strings.TrimSpace(whole) != "" && !at.Index {
 		c.addText(0, len(whole), Prose) // only a title or frontmatter
 	}
 	locate(doc)
 	return doc, nil
 }
 
+func hasTooManyLines(text string) bool {
+	filled := 0
+	if len(text) > 2*maxLines {
+		for line := range strings.Lines(text) {
+			if strings.TrimSpace(line) != "" {
+				filled++
+			}
+		}
+	}
+	return filled > maxLines
+}
+
 func describe(doc *Document, front *frontmatter, blocks []block) {
 	doc.Name = front.text("name", "title", "project_name")
 	if doc.Name == "" && len(blocks) > 0 && blocks[0].level == 1 {
-		doc.Name = blocks[0].title
+		doc.Name = analysis.Prefix(blocks[0].title, maxHeadingSize)
 	}
 	if doc.Name == "" {
 		doc.Name = doc.Stem()
 	}
 	doc.Description = front.text("description", "summary")
 	doc.Keywords = strings.TrimSpace(doc.Keywords + " " + front.text("tags") + " " + front.text("aliases"))
+	if projects := front.list("project"); len(projects) > 1 {
+		doc.Keywords = strings.TrimSpace(doc.Keywords + " " + strings.Join(projects, ", "))
+	}
 	doc.Repairs = front.repairs
 	for _, name := range front.list("supersedes", "replaces") {
 		doc.Replaces = append(doc.Replaces, linkTarget(name))
@@ -104,28 +127,33 @@ func dateDocument(doc *Document, front *frontmatter, blocks []block) {
 	}
 }
 
-var dateLabels = []string{"last updated", "last modified", "updated", "modified", "date", "created", "日期", "更新", "最后更新", "时间", "创建"}
+// The later a label stands here, the less it says of the text as it is now.
+var dateLabels = []string{"last updated", "last modified", "updated", "modified", "最后更新", "更新", "date", "日期", "时间", "created", "创建"}
 
 // dateInText finds a "Date:" line near either end of the body, or else a date in the title.
 func dateInText(body string, blocks []block) (Date, bool) {
 	const reach = 1200
+	best, labels := Date{}, dateLabels
 	for _, end := range []string{body[:min(len(body), reach)], body[max(0, len(body)-reach):]} {
 		for line := range strings.Lines(end) {
 			line = strings.TrimLeft(line, "*_->#| \t")
-			labelled := slices.ContainsFunc(dateLabels, func(label string) bool {
+			rank := slices.IndexFunc(labels, func(label string) bool {
 				return len(line) > len(label) && strings.EqualFold(line[:len(label)], label)
 			})
-			if !labelled {
+			if rank < 0 {
 				continue
 			}
 			// "Updated the schema on 2026-03-04" is a sentence, not a label.
 			if date, start, ok := calendar.Find(line); ok && (start <= 16 || start <= 32 && strings.ContainsAny(line[:start], ":：")) {
-				return Date{date, FromText}, true
+				best, labels = Date{date, FromText}, labels[:rank]
 			}
 		}
 	}
+	if !best.IsZero() {
+		return best, true
+	}
 	if len(blocks) > 0 && blocks[0].level == 1 {
-		if date, _, ok := calendar.Find(blocks[0].title); ok {
+		if date, _, ok := calendar.Find(analysis.Prefix(blocks[0].title, maxHeadingSize)); ok {
 			return Date{date, FromHeading}, true
 		}
 	}
@@ -147,7 +175,7 @@ func classify(doc *Document, front *frontmatter, at place) {
 			doc.Type = TypeDiary
 		}
 	}
-	if name := linkTarget(front.text("project", "project_id")); name != "" && doc.Owner == "" && front.word("scope") != "global" {
+	if name := projectNamed(front); name != "" && doc.Owner == "" {
 		doc.Owner = ownerNamed(name)
 	}
 	if doc.Type == TypeUser && !at.enclosed {
@@ -156,6 +184,18 @@ func classify(doc *Document, front *frontmatter, at place) {
 	if flag := front.word("deprecated", "metadata.deprecated"); flag == "true" || flag == "yes" {
 		doc.Hidden = "it is deprecated"
 	}
+}
+
+// projectNamed returns the one project that a note assigns itself to. A note about several is shared.
+func projectNamed(front *frontmatter) string {
+	names := front.list("project", "project_id")
+	if len(names) != 1 || front.word("scope") == "global" || slices.Contains([]string{"none", "global", "n/a", "~", "-", "?"}, strings.ToLower(names[0])) {
+		return ""
+	}
+	if strings.HasPrefix(names[0], "[[") {
+		return linkTarget(names[0])
+	}
+	return names[0]
 }
 
 func declaredProject(front *frontmatter) *Project {

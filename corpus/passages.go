@@ -32,8 +32,9 @@ func (c *cutter) cut(blocks []block) {
 	for i, b := range blocks {
 		if b.level > 0 {
 			c.enter(b)
-			// A heading with nothing under it is itself the note.
-			if empty := i+1 == len(blocks) || blocks[i+1].level > 0 && blocks[i+1].level <= b.level; !empty || !saysSomething(b.title) {
+			// A heading with nothing under it is itself the note, and so is one too long to be kept as a heading.
+			empty := i+1 == len(blocks) || blocks[i+1].level > 0 && blocks[i+1].level <= b.level
+			if shortened := c.doc.Sections[c.top().index].Heading != b.title; !shortened && (!empty || !saysSomething(b.title)) {
 				continue
 			}
 		}
@@ -41,13 +42,15 @@ func (c *cutter) cut(blocks []block) {
 		case b.kind == Code:
 			c.add(b.start, b.end, Code, -1)
 		case b.kind == Item && c.dropLinks && isIndexLine(content):
-		case b.kind == Prose && strings.Contains(content, "|"):
+		case strings.Contains(content, "|") && (b.kind == Prose || isLong(content)):
 			c.addTable(b)
 		default:
 			c.addText(b.start, b.end, b.kind)
 		}
 	}
 }
+
+func isLong(text string) bool { return len(analysis.Prefix(text, maxPassageSize)) < len(text) }
 
 // saysSomething tells a statement from the label of a section that was left empty.
 func saysSomething(title string) bool {
@@ -114,6 +117,9 @@ func (c *cutter) addText(start, end int, kind Kind) {
 			}
 			piece, nextEntry = piece[:breakPoint(piece, len(head))], false
 		}
+		if len(piece) < len(rest) && (start == 0 || c.doc.Text[start-1] == '\n' || strings.Contains(piece, "\n")) {
+			piece = rest[:aroundFences(rest, len(piece))]
+		}
 		if trimmed := strings.TrimRight(piece, " \t\n"); trimmed != "" {
 			c.add(start, start+len(trimmed), kind, lead)
 			if lead < 0 {
@@ -159,30 +165,42 @@ func breakPoint(text string, limit int) int {
 	return max(limit, size)
 }
 
-// addTable adds each row with the header as its lead. Lines above the header are prose.
+// addTable adds each row with the header as its lead. Lines around a table are text.
 func (c *cutter) addTable(b block) {
-	at, previous, header := b.start, -1, -1
-	for line := range strings.Lines(c.doc.Text[b.start:b.end]) {
-		end := at + len(strings.TrimRight(line, " \t\n"))
+	text := c.doc.Text[:b.end]
+	pending, previous, header := b.start, -1, -1
+	for at := b.start; at < b.end; {
+		next := lineEnd(text, at)
+		line := strings.TrimRight(text[at:next], " \t\n")
+		if !strings.Contains(line, "|") {
+			header = -1
+		}
 		switch {
 		case header >= 0:
-			c.add(at, end, Row, header)
-		case previous >= 0 && strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-: \t\n") == "":
-			c.addText(b.start, previous, Prose)
-			header = len(c.doc.Passages)
-			c.add(previous, end, Row, -1)
+			c.add(at, at+len(line), Row, header)
+			pending = next
+		case openingFence(line) != "":
+			at, previous = at+fenceLength(text[at:]), -1
+			continue
+		case previous >= pending && isDelimiterRow(line) && strings.Contains(text[previous:at], "|"):
+			c.addText(pending, previous, b.kind)
+			header, pending = len(c.doc.Passages), next
+			c.add(previous, at+len(line), Row, -1)
 		}
-		previous, at = at, at+len(line)
+		previous, at = at, next
 	}
-	if header < 0 {
-		c.addText(b.start, b.end, Prose)
-	}
+	c.addText(pending, b.end, b.kind)
+}
+
+func isDelimiterRow(line string) bool {
+	return strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-:> \t") == ""
 }
 
 // isIndexLine recognises "- [name](file.md) — description".
 func isIndexLine(item string) bool {
 	link := strings.TrimLeft(item, "-*+ ")
-	return strings.HasPrefix(link, "[") && !strings.Contains(link, "\n") && strings.Contains(link, "](") &&
+	task := strings.HasPrefix(link, "[ ]") || strings.HasPrefix(link, "[x]")
+	return strings.HasPrefix(link, "[") && !task && !strings.Contains(link, "\n") && strings.Contains(link, "](") &&
 		(strings.Contains(link, ".md)") || strings.Contains(link, ".md>)")) && !strings.Contains(link, "://")
 }
 

@@ -8,22 +8,22 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Revise brings a listing up to date given the only paths that can have
 // changed, without walking. It returns l itself if nothing did, and false if a
 // change may reach further than its own file, so that only a scan will do.
 func (t Tree) Revise(l *Listing, touched []string) (*Listing, bool) {
-	revised := l
-	for _, file := range l.aliased {
-		if stamp, _, err := restamp(file.dir, path.Base(file.ID)); err != nil || stamp != file.Stamp {
-			return nil, false
-		}
+	if l.changedUnseen() {
+		return nil, false
 	}
+	revised := l
 	for _, name := range touched {
-		dir, base := path.Split(filepath.ToSlash(name))
+		name = filepath.ToSlash(name)
+		dir, base := path.Split(name)
 		f := l.folders[strings.TrimSuffix(dir, "/")]
-		if f == nil || base == IgnoreFile || strings.HasPrefix(base, ".project_root") {
+		if f == nil || l.folders[name] != nil || !utf8.ValidString(base) || l.steers(base) {
 			return nil, false
 		}
 		id := f.prefix + base
@@ -34,7 +34,7 @@ func (t Tree) Revise(l *Listing, touched []string) (*Listing, bool) {
 			return nil, false
 		}
 		i, known := revised.position(id)
-		if known == gone && t.mayRebind(l, f, base, gone) {
+		if (gone || !known) && l.rebinds(f, base, gone) {
 			return nil, false
 		}
 		if gone && !known || f.refuses(base, false) != "" {
@@ -60,6 +60,23 @@ func (t Tree) Revise(l *Listing, touched []string) (*Listing, bool) {
 	return revised, true
 }
 
+// changedUnseen looks at what can change with no event in a watched folder: links, and files with two names.
+func (l *Listing) changedUnseen() bool {
+	return slices.ContainsFunc(l.links, func(to link) bool { return readLink(to.path) != to }) ||
+		slices.ContainsFunc(l.aliased, func(file File) bool {
+			stamp, _, err := restamp(file.dir, path.Base(file.ID))
+			return err != nil || stamp != file.Stamp
+		})
+}
+
+// steers reports whether a file of this name has a say in how others are read.
+func (l *Listing) steers(name string) bool {
+	return name == IgnoreFile || name == ".git" || slices.ContainsFunc(l.layouts, func(layout Layout) bool {
+		return path.Base(layout.Owner.Pointer) == name ||
+			slices.ContainsFunc(layout.Has, func(marker string) bool { return strings.HasPrefix(marker, "../") && path.Base(marker) == name })
+	})
+}
+
 func restamp(f *folder, name string) (Stamp, bool, error) {
 	dir, err := openDir(filepath.FromSlash(f.path))
 	if err != nil {
@@ -71,20 +88,22 @@ func restamp(f *folder, name string) (Stamp, bool, error) {
 	return stamp, alias, err
 }
 
-// mayRebind reports whether a file's coming or going can change which layouts are recognised.
-func (t Tree) mayRebind(l *Listing, f *folder, name string, gone bool) bool {
-	layouts := t.Layouts
-	if layouts == nil {
-		layouts = Layouts()
-	}
-	for _, layout := range layouts {
+// rebinds reports whether a file's coming or going has changed which layouts are recognised.
+func (l *Listing) rebinds(f *folder, name string, gone bool) bool {
+	for i := range l.layouts {
+		layout := &l.layouts[i]
 		for _, marker := range append([]string{layout.Needs}, layout.Has...) {
 			if marker == "" || !hasEnding(f.path+"/"+name, marker) {
 				continue
 			}
-			dir := path.Join(f.path, strings.Repeat("../", strings.Count(marker, "/")))
-			bound := slices.ContainsFunc(f.chain, func(b binding) bool { return b.layout.Name == layout.Name && b.dir == dir })
-			if l.folders[dir] != nil && (gone || !bound) {
+			marked := l.folders[path.Join(f.path, strings.Repeat("../", strings.Count(marker, "/")))]
+			if marked == nil {
+				continue
+			}
+			// A marker more cannot unbind a layout, nor one fewer bind it. That spares most new diaries a look at their folder.
+			own, around := marked.chain[:marked.own], marked.chain[marked.own:]
+			if bound := slices.ContainsFunc(own, func(b binding) bool { return b.layout == layout }); bound == gone &&
+				!slices.Equal(own, bindAll(l.layouts, marked.path, marked.depth, listNames(marked.path), around)) {
 				return true
 			}
 		}

@@ -44,6 +44,8 @@ type Listing struct {
 	Layouts []Found
 	folders map[string]*folder // by absolute path, with slashes
 	aliased []File
+	links   []link
+	layouts []Layout
 }
 
 // resolve returns the root's real path, with slashes, or "" for an optional root that is absent.

@@ -1,0 +1,218 @@
+package corpus
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Projects joins the owners of a tree's files, what its meta files say and the
+// projects declared elsewhere into one list, sorted by id. Two are joined only where
+// nothing else fits: a project listed twice costs a question, a wrong join a wrong answer.
+func Projects(owners map[Owner]*Project, declared []Project) []Project {
+	j := joiner{named: make(map[string][]*Project), aliased: make(map[string][]*Project), at: make(map[string][]*Project)}
+	for _, p := range declared {
+		p.ID, p.Path, p.Owners = cmp.Or(p.ID, p.Name), recorded(p.Path), nil
+		j.add(&p)
+	}
+	byKind := make(map[string][]*Project)
+	for _, owner := range slices.Sorted(maps.Keys(owners)) {
+		kind, _ := owner.split()
+		byKind[kind] = append(byKind[kind], owner.project(owners[owner]))
+	}
+	j.joinFolders(byKind[byFolder])
+	j.joinDirectories(slices.Concat(byKind[byPath], byKind[bySlug]))
+	for _, p := range byKind[byName] {
+		j.join(p, j.called(p.ID, func(*Project) bool { return true }))
+	}
+	var projects []Project
+	for _, p := range j.all {
+		projects = append(projects, *p)
+	}
+	nameApart(projects)
+	slices.SortFunc(projects, func(a, b Project) int { return cmp.Compare(a.ID, b.ID) })
+	return projects
+}
+
+// recorded spells a recorded directory as a caller's will be spelt.
+func recorded(dir string) string {
+	if dir = CleanDir(dir); dir != "" {
+		if _, err := os.Stat(dir); err == nil {
+			return MainWorktree(dir)
+		}
+	}
+	return dir
+}
+
+func (o Owner) project(meta *Project) *Project {
+	var p Project
+	if meta != nil {
+		p = *meta
+		p.Path = recorded(p.Path)
+	}
+	p.Owners = []Owner{o}
+	switch kind, value := o.split(); kind {
+	case byPath:
+		p.ID, p.Path = path.Base(value), value
+	case bySlug:
+		p.Slug, _, _ = strings.Cut(value, "--claude-worktrees-")
+		p.ID = slugName(p.Slug)
+		if last := p.ID[strings.LastIndexByte(p.ID, '-')+1:]; last != p.ID {
+			p.Aliases = []string{last}
+		}
+	default:
+		p.ID = value
+	}
+	p.Name = cmp.Or(p.Name, p.ID)
+	return &p
+}
+
+// A joiner finds the projects so far by their names in lower case, and by their directory as a slug.
+type joiner struct {
+	all                []*Project
+	named, aliased, at map[string][]*Project
+}
+
+// joinFolders lets a folder join only a declared project: two folders are two projects, whatever they record.
+func (j *joiner) joinFolders(folders []*Project) {
+	for _, p := range folders {
+		free := func(other *Project) bool {
+			return len(other.Owners) == 0 && (p.Path == "" || other.Path == "" || p.Path == other.Path || p.ID == other.ID)
+		}
+		same := cmp.Or(j.called(p.ID, free), j.called(p.Name, free), only(j.at[p.directory()], free))
+		if same != nil {
+			same.Aliases, same.ID = append(slices.Clone(same.Aliases), same.ID), p.ID // a folder's id outlives the config
+		}
+		j.join(p, same)
+	}
+}
+
+// joinDirectories joins by directory, and else by a name that no other directory bears.
+func (j *joiner) joinDirectories(directories []*Project) {
+	bearers := make(map[string][]string)
+	for _, p := range directories {
+		if name := strings.ToLower(p.ID); !slices.Contains(bearers[name], p.directory()) {
+			bearers[name] = append(bearers[name], p.directory())
+		}
+	}
+	for _, p := range directories {
+		var same *Project
+		near := j.at[p.directory()]
+		if i := slices.IndexFunc(near, func(other *Project) bool { return p.Path == "" || p.Path == other.Path }); i >= 0 {
+			same = near[i]
+		} else if len(bearers[strings.ToLower(p.ID)]) == 1 {
+			same = j.called(p.ID, func(other *Project) bool { return other.directory() == "" })
+		}
+		j.join(p, same)
+	}
+}
+
+// called returns the one fitting project that bears a name or, if none bears it, has it as an alias.
+func (j *joiner) called(name string, fits func(*Project) bool) *Project {
+	name = strings.ToLower(name)
+	if bearers := j.named[name]; len(bearers) > 0 {
+		return only(bearers, fits)
+	}
+	return only(j.aliased[name], fits)
+}
+
+func only(projects []*Project, fits func(*Project) bool) *Project {
+	if fitting := slices.DeleteFunc(slices.Clone(projects), func(p *Project) bool { return !fits(p) }); len(fitting) == 1 {
+		return fitting[0]
+	}
+	return nil
+}
+
+// join makes p a part of same, or a project of its own if that is nil.
+func (j *joiner) join(p, same *Project) {
+	if same == nil {
+		j.add(p)
+		return
+	}
+	same.Description, same.Status = cmp.Or(same.Description, p.Description), cmp.Or(same.Status, p.Status)
+	same.Path, same.Slug = cmp.Or(same.Path, p.Path), cmp.Or(same.Slug, p.Slug)
+	same.Owners = append(same.Owners, p.Owners...)
+	if p.Slug == "" { // a slug's names are only guesses
+		same.Aliases = slices.Concat(same.Aliases, p.Aliases, []string{p.Name})
+	}
+	j.index(same)
+}
+
+func (j *joiner) add(p *Project) {
+	j.all = append(j.all, p)
+	j.index(p)
+}
+
+func (j *joiner) index(p *Project) {
+	file := func(under map[string][]*Project, key string) {
+		if key != "" && !slices.Contains(under[key], p) {
+			under[key] = append(under[key], p)
+		}
+	}
+	file(j.at, p.directory())
+	file(j.named, strings.ToLower(p.ID))
+	file(j.named, strings.ToLower(p.Name))
+	for _, alias := range p.Aliases {
+		file(j.aliased, strings.ToLower(alias))
+	}
+	if p.Path != "" {
+		file(j.aliased, strings.ToLower(p.longName()))
+	}
+}
+
+func (p *Project) directory() string { return cmp.Or(p.Slug, Slug(p.Path)) }
+
+func (p *Project) longName() string { return path.Base(path.Dir(p.Path)) + "/" + path.Base(p.Path) }
+
+// slugName guesses a name to show, by dropping the folders that usually lead to a checkout.
+func slugName(slug string) string {
+	words := strings.FieldsFunc(slug, func(r rune) bool { return r == '-' })
+	leads := strings.Fields("home users root mnt var opt srv tmp w src code dev work workspace workspaces projects repos git github com documents desktop developer")
+	for len(words) > 1 {
+		word := strings.ToLower(words[0])
+		if len(word) > 1 && !slices.Contains(leads, word) {
+			break
+		}
+		if words = words[1:]; (word == "home" || word == "users") && len(words) > 1 {
+			words = words[1:]
+		}
+	}
+	return cmp.Or(strings.Join(words, "-"), slug)
+}
+
+// nameApart lengthens clashing ids, so that acme/api and beta/api stay two projects, and tidies aliases.
+func nameApart(projects []Project) {
+	for _, longer := range []func(*Project) string{
+		func(p *Project) string {
+			if p.Path == "" {
+				return p.Slug
+			}
+			return p.longName()
+		},
+		func(p *Project) string { return cmp.Or(p.Path, p.Slug) },
+		func(p *Project) string { return string(p.Owners[0]) },
+	} {
+		uses := make(map[string]int)
+		for _, p := range projects {
+			uses[p.ID]++
+		}
+		for i := range projects {
+			if p := &projects[i]; uses[p.ID] > 1 && len(p.Owners) > 0 && !slices.Contains(p.Owners, Owner(byFolder+p.ID)) {
+				p.ID = cmp.Or(longer(p), p.ID)
+			}
+		}
+	}
+	for i := range projects {
+		p := &projects[i]
+		var aliases []string
+		for _, alias := range p.Aliases {
+			if alias != "" && alias != p.ID && alias != p.Name && !slices.Contains(aliases, alias) {
+				aliases = append(aliases, alias)
+			}
+		}
+		p.Aliases = aliases
+	}
+}
