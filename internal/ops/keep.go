@@ -1,3 +1,48 @@
 package ops
 
-func keepOps() []Op { return nil }
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/recall/recall/internal/edit"
+	"github.com/recall/recall/retrieve"
+)
+
+func keepOps() []Op { return slices.Concat(journalOps()) }
+
+// A keeper is a call that works on the write root.
+type keeper struct {
+	*Workspace
+	home edit.Home
+	now  time.Time
+}
+
+// keeping adapts a keeper's method to a row of the table.
+func keeping[A any, R Result](run func(keeper, context.Context, A) (R, error)) func(context.Context, *Workspace, A) (R, error) {
+	return func(ctx context.Context, w *Workspace, args A) (result R, err error) {
+		home, err := w.Home()
+		if err == nil {
+			result, err = run(keeper{w, home, time.Now()}, ctx, args)
+		}
+		return result, usageOf(err)
+	}
+}
+
+func (k keeper) id(name string) string { return k.idOf(k.home.Tree, name) }
+
+// written opens the result of a write.
+type written struct {
+	retrieve.Status
+	File    string `json:"file"` // its id
+	Path    string `json:"path"` // where it lies on disk
+	Message string `json:"message"`
+}
+
+func (r *written) Text() string { return r.Message }
+
+// wrote describes a write whose message is the words before the file's id.
+func (k keeper) wrote(words, name string) written {
+	id := k.id(name)
+	return written{retrieve.Status{OK: true}, id, k.home.Path(name), words + " " + cell(id)}
+}
