@@ -21,14 +21,18 @@ const (
 )
 
 func openScorch(dir string, queue *bleve.AnalysisQueue) (*scorch.Scorch, error) {
-	opened, err := scorch.NewScorch(scorch.Name, map[string]any{
+	config := map[string]any{
 		"path":               dir,
 		"read_only":          queue == nil,
 		"bolt_timeout":       "2s", // the default is to wait for ever
 		"numSnapshotsToKeep": 1,
 		// Closing cancels background merges, so they are turned off: see compact.go.
 		"scorchMergePlanOptions": map[string]any{"MaxSegmentSize": 2},
-	}, queue)
+	}
+	if queue != nil {
+		config["unsafe_batch"], config["asyncErrorCallbackName"] = true, failureCallback // see batches.go
+	}
+	opened, err := scorch.NewScorch(scorch.Name, config, queue)
 	if err == nil {
 		err = opened.Open()
 	}

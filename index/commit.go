@@ -79,13 +79,11 @@ func (c *commit) run(ctx context.Context) (err error) {
 
 // write applies the changes, fills in m's entries and returns the names of the files in use.
 func (c *commit) write(ctx context.Context, dir string, m *manifest) (files []string, err error) {
-	queue := bleve.NewAnalysisQueue(1)
-	defer queue.Close()
-	index, err := openScorch(dir, queue)
+	index, err := openBatcher(dir)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, index.Close()) }()
+	defer func() { err = errors.Join(err, index.close()) }()
 
 	first := bleve.NewBatch()
 	first.SetInternal([]byte(nameKey), []byte(filepath.Base(dir)))
@@ -97,11 +95,11 @@ func (c *commit) write(ctx context.Context, dir string, m *manifest) (files []st
 		return nil, err
 	}
 	m.entries = mergeEntries(c.changes.kept, added)
-	return c.locate(index, m)
+	return c.locate(index.Scorch, m)
 }
 
 // addFiles builds a segment on every core. The first batch carries the deletions, so it goes in before the rest.
-func (c *commit) addFiles(ctx context.Context, index *scorch.Scorch, first *bleve.Batch) ([]*Entry, error) {
+func (c *commit) addFiles(ctx context.Context, index *batcher, first *bleve.Batch) ([]*Entry, error) {
 	var mutex sync.Mutex
 	var added []*Entry
 	done := 0
@@ -125,7 +123,7 @@ func (c *commit) addFiles(ctx context.Context, index *scorch.Scorch, first *blev
 			}
 			mutex.Unlock()
 		}
-		return index.Batch(batch)
+		return index.apply(batch)
 	}
 	batches := splitEvenly(c.changes.fresh)
 	var withFirst []corpus.File

@@ -7,38 +7,61 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 )
 
-// A limit on the size of files binds root too, and fails each write of a commit in turn as a full disk would.
+// limited caps the size of the files that recall writes. That binds root too, and fails a write as a full disk would.
+func (r *faultRig) limited(blocks int, args ...string) *exec.Cmd {
+	return r.command("sh", append([]string{"-c", fmt.Sprintf(`ulimit -f %d && exec recall "$@"`, blocks), "sh"}, args...)...)
+}
+
+func (r *faultRig) runsOutOfSpace(indexer *exec.Cmd) {
+	r.t.Helper()
+	if _ = indexer.Run(); indexer.ProcessState.ExitCode() != 1 || !strings.Contains(fmt.Sprint(indexer.Stderr), "free some space") {
+		r.t.Errorf("%v: %v: %s", indexer.Args, indexer.ProcessState, indexer.Stderr)
+	}
+}
+
 func TestFaultFullDisk(t *testing.T) {
 	s := &storm{faultRig: newFaultRig(t)}
-	limited := func(blocks int, args ...string) []string {
-		return append([]string{"-c", fmt.Sprintf(`ulimit -f %d && exec recall "$@"`, blocks), "sh"}, args...)
-	}
 	for _, indexed := range []bool{false, true} {
 		for _, blocks := range []int{0, 8, 70} {
 			for note := range stormNotes {
 				s.rewrite(note)
 			}
-			result, err := s.result(s.start(s.command("sh", limited(blocks, "search", "--json", "--route", "user", "locker9")...)))
+			result, err := s.result(s.start(s.limited(blocks, "search", "--json", "--route", "user", "locker9")))
 			want := fmt.Sprintf("locker9 is version %d.", s.finished[9].Load())
 			if err != nil || !strings.Contains(result.Context, want) || !strings.Contains(fmt.Sprint(result.Warnings), "free some space") {
 				t.Errorf("indexed %v, %d blocks: got %q, warnings %q, error %v", indexed, blocks, result.Context, result.Warnings, err)
 			}
-			indexer := s.command("sh", limited(blocks, "index")...)
-			if _ = indexer.Run(); indexer.ProcessState.ExitCode() != 1 || !strings.Contains(fmt.Sprint(indexer.Stderr), "free some space") {
-				t.Errorf("indexed %v, %d blocks: %v: %s", indexed, blocks, indexer.ProcessState, indexer.Stderr)
-			}
+			s.runsOutOfSpace(s.limited(blocks, "index"))
 			if left, _ := filepath.Glob(filepath.Join(s.state, "index", "*", "0*")); len(left) > 1 || len(left) == 1 && !indexed {
 				t.Errorf("failed commits left %q", left)
 			}
 		}
 		result, err := s.result(s.start(s.searchCommand("locker9")))
 		s.quotes("locker9 is version", result, err)
+	}
+}
+
+// One batch fails while others are still on their way in.
+func TestFaultFullDiskDuringParallelBatches(t *testing.T) {
+	r := newFaultRig(t)
+	for file := range 6 {
+		var text strings.Builder
+		for line := 0; text.Len() < 280<<10; line++ {
+			fmt.Fprintf(&text, "Crate %d stands on shelf %d.\n\n", line*file, line*file*file)
+		}
+		r.write(fmt.Sprint(file, ".md"), text.String())
+	}
+	for range 2 {
+		indexer := r.limited(200, "index")
+		indexer.Env = append(indexer.Env, "GOMAXPROCS=6")
+		r.runsOutOfSpace(indexer)
 	}
 }
 
@@ -121,6 +144,9 @@ func TestFaultReadingChangesNothing(t *testing.T) {
 	run("get", "colon.md", "unclosed.md")
 	run("list", "--query", "atlas")
 	run("overview")
+	run("hook")
+	run("trace")
+	run("why", "atlas database", "colon.md")
 	run("index", "--full")
 	run("index")
 	index := r.fingerprint(filepath.Join(r.state, "index"))
