@@ -25,19 +25,16 @@ type Config struct {
 // Stdio serves MCP on standard input and output until the client leaves.
 func Stdio(ctx context.Context, config Config) error {
 	defer warm(ctx, config.Workspace)()
-	ended := make(chan error, 1)
+	ended, abandoned := make(chan error, 1), make(chan struct{})
 	go func() { ended <- newMCPServer(config).Run(ctx, newLines(os.Stdin, os.Stdout)) }()
+	// A client that does not read its replies would hold a stopping server forever.
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(shutdownGrace, func() { close(abandoned) }) })()
 	select {
 	case err := <-ended:
-		if errors.Is(err, io.EOF) || ctx.Err() != nil {
-			return nil
+		if !errors.Is(err, io.EOF) && ctx.Err() == nil {
+			return err
 		}
-		return err
-	case <-ctx.Done():
-	}
-	select {
-	case <-ended:
-	case <-time.After(shutdownGrace): // a client that does not read its replies would hold the server forever
+	case <-abandoned:
 	}
 	return nil
 }
