@@ -22,9 +22,9 @@ const (
 
 // WhyArgs asks what became of one file in one search.
 type WhyArgs struct {
-	Search SearchArgs
-	File   string    // its id, its path, or an ending that only its id has
-	Now    time.Time // if not zero, the Now of the trace that Search comes from
+	Search SearchArgs `json:"search"`
+	File   string     `json:"file"`         // its id, its path, or an ending that only its id has
+	Now    time.Time  `json:"now,omitzero"` // if not zero, the Now of the trace that Search comes from
 }
 
 // WhyResult names the stage at which a file was lost, and what brings it back.

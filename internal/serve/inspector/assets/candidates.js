@@ -1,0 +1,42 @@
+import { badge, card, empty, h, marked } from "./dom.js";
+import { changed, fileLink } from "./links.js";
+
+/** @typedef {import("./types.js").Candidate} Candidate */
+
+// A part keeps its colour from one search to the next.
+const partOrder = ["text", "whole file", "heading", "title", "time", "neighbours", "proximity", "verbatim", "asked for"];
+
+/** @param {string} name */
+const colourOf = (name) => `var(--part-${partOrder.indexOf(name)}, var(--faint))`;
+
+/** @param {import("./types.js").Trace} trace @param {import("./types.js").Marks} marks */
+export function candidates(trace, marks) {
+  const all = trace.candidates ?? [];
+  const best = Math.max(...all.map((c) => c.score));
+  const quoted = all.filter((c) => c.outcome === "quoted");
+  const rest = all.filter((c) => c.outcome !== "quoted");
+  return card("candidates", "Candidates", all.length > 0 && "a score is the sum of its parts",
+    all.length === 0 && empty("No file matches. Try other words, or ask why not a file that you expected."),
+    quoted.map((c) => candidate(c, best, marks)),
+    rest.length > 0 && h("details.rest", { open: quoted.length === 0 },
+      h("summary", {}, `${rest.length} not quoted`, [...new Set(rest.map((c) => c.outcome))].map((outcome) => badge(outcome))),
+      rest.map((c) => candidate(c, best, marks))));
+}
+
+/** @param {Candidate} c @param {number} best the score of a full bar @param {import("./types.js").Marks} marks */
+export function candidate(c, best, marks) {
+  const parts = [...(c.parts ?? [])].sort((a, b) => b.value - a.value);
+  const quoted = c.outcome === "quoted";
+  return h("article.candidate", {},
+    h("header", {},
+      fileLink(c.id, c.passages?.[0]?.line),
+      quoted ? badge("quoted", "good") : h("a.badge", { href: changed({ why: c.id }), title: "Ask why not" }, `${c.outcome} · why?`),
+      h("strong.number", {}, c.score.toFixed(2))),
+    h("div.score", {}, parts.filter((part) => part.value > 0).map((part) =>
+      h("span", { "--share": part.value / (best || 1), "--colour": colourOf(part.name), title: `${part.name} ${part.value}` }))),
+    h("div.parts", {}, parts.map((part) => h("span", { "--colour": colourOf(part.name) }, `${part.name} `, h("span.number", {}, part.value.toFixed(2))))),
+    c.passages?.map((p) => h(p.quoted || !quoted ? "div.passage" : "div.passage.unused", {},
+      h("span.number", {}, `L${p.line}`),
+      h("span.text", {}, marked(p.text, marks)),
+      h("span.aside", { title: `Dated by ${p.dateSource}` }, `${p.date} · ${p.dateSource}`))));
+}
