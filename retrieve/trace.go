@@ -199,7 +199,7 @@ func (s *search) outcome(f *rank.File) Outcome {
 		return OtherProject
 	case !s.inRoute(&f.Doc.Info):
 		return OffRoute
-	case len(s.eligible) > 0 && !slices.Contains(s.eligible, f), len(f.Passages) == 0:
+	case s.decision.Order && !slices.Contains(s.eligible, f), len(f.Passages) == 0:
 		return Unrelated
 	case len(s.eligible) == 0 || f.Total < fileShare*s.eligible[0].Total:
 		return Noise

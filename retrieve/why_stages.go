@@ -139,6 +139,10 @@ func (s *search) lostInRanking(f *rank.File) (l *loss) {
 			mend = func(a *SearchArgs) { a.Limit = max(place, s.args.Limit+1) }
 		}
 		l = lost(Outranked, "Raise --limit, or ask in words that only this note has.", mend, "It scores %.2f and ranks in place %d, and the limit is %d.", f.Total, place, s.args.Limit)
+		if place <= s.args.Limit && len(s.conflicts) > 0 {
+			c := s.describe(s.conflicts[0])
+			l.Reason += fmt.Sprintf(" A conflict outweighs scores: %s goes first, as newer than %s.", c.Newer, c.Older)
+		}
 	}
 	for _, e := range p.excerpts {
 		l.Ahead = append(l.Ahead, Rival{e.file.Doc.ID, rounded(e.file.Total)})

@@ -32,6 +32,9 @@ func (e *Explanation) Text() string {
 	}
 	for _, c := range r.Candidates {
 		p.candidate(c)
+		if c.Outcome == retrieve.Quoted && slices.ContainsFunc(r.Conflicts, func(pair retrieve.TracedConflict) bool { return pair.Newer == c.ID && pair.Older != c.ID }) {
+			p.line("        The newer side of a conflict, so it goes before the older whatever they score.")
+		}
 	}
 	p.conflicts(r.Conflicts)
 	p.title("Budget: %d of %d tokens, %s cut", r.Budget.Tokens, r.Budget.MaxTokens, count(r.Budget.CutCount, "passage"))

@@ -17,20 +17,26 @@ export function candidates(trace, marks) {
   const rest = all.filter((c) => c.outcome !== "quoted");
   return card("candidates", "Candidates", all.length > 0 && "a score is the sum of its parts",
     all.length === 0 && empty("No file matches. Try other words, or ask why not a file that you expected."),
-    quoted.map((c) => candidate(c, best, marks)),
+    quoted.map((c) => candidate(c, best, marks, trace.conflicts?.some(({ newer, older }) => newer === c.id && older !== c.id))),
     rest.length > 0 && h("details.rest", { open: quoted.length === 0 },
       h("summary", {}, `${rest.length} not quoted`, [...new Set(rest.map((c) => c.outcome))].map((outcome) => badge(outcome))),
       rest.map((c) => candidate(c, best, marks))));
 }
 
-/** @param {Candidate} c @param {number} best the score of a full bar @param {import("./types.js").Marks} marks */
-export function candidate(c, best, marks) {
+/**
+ * @param {Candidate} c
+ * @param {number} best the score of a full bar
+ * @param {import("./types.js").Marks} marks
+ * @param {boolean} [newer] it is the newer side of a conflict, which outweighs the scores
+ */
+export function candidate(c, best, marks, newer) {
   const parts = [...(c.parts ?? [])].sort((a, b) => b.value - a.value);
   const quoted = c.outcome === "quoted";
   return h("article.candidate", {},
     h("header", {},
       fileLink(c.id, c.passages?.[0]?.line),
-      quoted ? badge("quoted", "good") : h("a.badge", { href: changed({ why: c.id }), title: "Ask why not" }, `${c.outcome} · why?`),
+      newer && badge("newer, so first", "warn"),
+      quoted ? badge("quoted", "good") : h("a.badge", { href: changed({ why: c.id }), title: "Ask why not" }, c.outcome),
       h("strong.number", {}, c.score.toFixed(2))),
     h("div.score", {}, parts.filter((part) => part.value > 0).map((part) =>
       h("span", { "--share": part.value / (best || 1), "--colour": colourOf(part.name), title: `${part.name} ${part.value}` }))),

@@ -5,10 +5,7 @@ import { markCurrentTrace, stepTrace, watchTraces } from "./feed.js";
 import { go, here } from "./links.js";
 import { searchPage, tracePage } from "./search.js";
 
-/** @type {Map<string, (params: URLSearchParams) => Promise<import("./dom.js").Child>>} */
-const pages = new Map([
-  ["search", searchPage], ["trace", tracePage], ["files", filesPage], ["file", filePage], ["doctor", doctorPage],
-]);
+const pages = new Map(Object.entries({ search: searchPage, trace: tracePage, files: filesPage, file: filePage, doctor: doctorPage }));
 
 const missingPage = async () => empty("There is no such page. ", h("a", { href: "#/search" }, "Start a search."));
 

@@ -70,7 +70,7 @@ function route({ decision }) {
         h("span.number", {}, signed(signal.weight)))));
   };
   return card("route", "Route", decision.order && badge("work order", "info"),
-    vote("Does it need memory?", decision.need), vote("Is that a project’s?", decision.scope));
+    vote("Does it need memory?", decision.need), vote("Is that a project's?", decision.scope));
 }
 
 /** @type {Record<string, string>} */
@@ -114,13 +114,14 @@ function conflicts(trace, marks) {
 }
 
 /** @param {Trace} trace @param {Marks} marks */
-function context({ context: text, budget }, marks) {
+function context({ context: text, budget, face }, marks) {
   /** @param {string} line */
   const show = (line) => line.startsWith("> ")
     ? h("div.quote", {}, h("span.folder", {}, "> "), marked(line.slice(2), marks))
     : h(line.startsWith("## ") ? "div.header" : "div.frame", {}, line || " ");
   return card("context", "Context", [h("span.meter", { "--share": budget.tokens / budget.maxTokens }), `${budget.tokens} of ${budget.maxTokens} tokens`],
     text ? h("div.context", {}, text.split("\n").map(show)) : empty("The agent was given nothing."),
+    text && face === "hook" && h("span.aside", {}, "A hook leaves out the passages that it has given in this conversation before."),
     budget.cut && h("div.chips", {}, badge(`${count(budget.cutCount, "passage")} cut`, "warn"),
       budget.cut.map(({ id, line }) => h("span.chip", {}, fileLink(id, line), ` L${line}`))));
 }
