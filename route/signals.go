@@ -7,7 +7,7 @@ var (
 	silence       = -1.0 // with no sign either way, memory stays out of the prompt
 	smallTalk     = -9.0
 	generalForm   = -1.5
-	timelessForm  = -0.5
+	timelessForm  = -0.8
 	ownAffairs    = 1.1
 	teamAffairs   = 1.0
 	asksToRecall  = 1.2
@@ -30,9 +30,14 @@ var (
 func needSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals Signals) {
 	signals.add("silence by default", silence, "")
 	signals.cue("small talk", smallTalk, p.chat)
-	if p.general != "" {
+	// Textbook wording about someone or something that only this memory knows is still about memory.
+	private := e.Person != "" || s.named != "" && s.Reason != Unknown || p.team != "" || p.thisProject != ""
+	switch {
+	case p.general != "" && private:
+		signals.cue("general question", generalForm/2, p.general)
+	case p.general != "":
 		signals.cue("general question", generalForm, p.general)
-	} else if p.self == "" && p.team == "" {
+	case p.self == "" && !private:
 		signals.cue("timeless wording", timelessForm, p.impersonal)
 	}
 	signals.cue("own affairs", ownAffairs, p.self)
@@ -86,7 +91,7 @@ func scopeSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals
 	signals.cue("names a project", 3, s.named)
 	signals.cue("points to a project", 2, p.thisProject)
 	signals.cue("about the user", -2, p.aboutMe)
-	signals.cue("own affairs", -0.4, p.self)
+	signals.cue("own affairs", -0.55, p.self)
 	signals.cue("our affairs", 0.25, p.team)
 	signals.cue("names a period", -0.35, e.Period)
 	if p.personFacet != "" && p.self != "" {

@@ -61,7 +61,10 @@ func Parse(text string) *Sentence {
 			line.WriteByte(' ')
 		}
 		s.Words[len(s.Words)-1].at = line.Len()
-		line.WriteString(strings.Replace(w.Text, "n't", " not", 1) + contraction(text[t.End:]))
+		line.WriteString(strings.Replace(w.Text, "n't", " not", 1))
+		if w.Stop || w.Text == "let" || w.Text == "here" { // after any other word, 's is a possessive
+			line.WriteString(contraction(text[t.End:]))
+		}
 	}
 	s.line = line.String()
 	return s

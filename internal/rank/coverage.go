@@ -38,7 +38,11 @@ func (r *Ranker) Coverage(p *Passage) Coverage {
 	m, covered := &p.File.matches, make([]float64, len(r.Query.units))
 	r.cover(covered, m.passages(p.Index, p.Index), 1)
 	r.cover(covered, m.title(), 1)
-	r.cover(covered, m.passages(neighbourhood(p.File.Doc, p.Index)), 0.5)
+	for _, j := range [...]int{p.Index - 1, p.Index + 1} {
+		if areNeighbours(p.File.Doc, p.Index, j) {
+			r.cover(covered, m.passages(j, j), 0.5)
+		}
+	}
 	if lead := p.Source().Lead; lead >= 0 {
 		r.cover(covered, m.passages(lead, lead), 1)
 	}

@@ -15,7 +15,11 @@ var (
 	fileWeight      = 0.7
 	headingWeight   = 0.7
 	titleWeight     = 0.5
-	neighbourWeight = 0.5
+	beforeWeight    = 0.7 // the passage before, which this one often continues
+	questionWeight  = 0.9 // the same if it asks a question, which this one answers
+	afterWeight     = 0.6
+	nearbyWeight    = 0.25 // two passages away
+	labelWeight     = 0.3
 	proximityWeight = 0.3
 	verbatimWeight  = 0.3
 	fieldWeight     = 0.7 // a frontmatter value is a poorer quote than the text it sums up
@@ -36,6 +40,7 @@ const (
 	Neighbours
 	Proximity
 	Verbatim
+	Label // the question names the speaker or key that it opens with
 	Asked // the question points at it without sharing a word: by its period, its name or its kind
 	WholeFile
 	Time
@@ -44,7 +49,7 @@ const (
 )
 
 func (p Part) String() string {
-	return [...]string{"text", "heading", "title", "neighbours", "proximity", "verbatim", "asked for", "whole file", "time", "copy"}[p]
+	return [...]string{"text", "heading", "title", "neighbours", "proximity", "verbatim", "label", "asked for", "whole file", "time", "copy"}[p]
 }
 
 // Score is kept as its parts and nothing else, so an explanation cannot drift from the ranking.
@@ -254,7 +259,14 @@ func (r *Ranker) scorePassage(f *File, i int) Passage {
 		p.Score[Heading] += headingWeight * gain(m.heading(section))
 	}
 	p.Score[Title] = titleWeight * gain(m.title())
-	p.Score[Neighbours] = neighbourWeight * gain(m.passages(neighbourhood(f.Doc, i)))
+	for _, offset := range [...]int{-1, 1, -2, 2} {
+		if j := i + offset; areNeighbours(f.Doc, i, j) {
+			p.Score[Neighbours] += neighbourWorth(f.Doc, j, offset) * gain(m.passages(j, j))
+		}
+	}
+	if len(own) > 0 && own[0].position == 0 && hasLabel(p.Text()) {
+		p.Score[Label] = labelWeight * p.Score.Total()
+	}
 	if source.Kind == corpus.Field {
 		for part := range p.Score {
 			p.Score[part] *= fieldWeight
@@ -271,20 +283,31 @@ func (r *Ranker) scorePassage(f *File, i int) Passage {
 	return p
 }
 
-// neighbourhood returns the passages on either side that lie in the same section, unless they are rows, which stand alone.
-func neighbourhood(doc *index.Document, i int) (first, last int) {
-	near := func(j int) bool {
-		return j >= 0 && j < len(doc.Passages) && doc.Passages[j].Section == doc.Passages[i].Section &&
-			doc.Passages[j].Kind != corpus.Row && doc.Passages[j].Kind != corpus.Field
+// areNeighbours reports whether passage j is context for passage i. Rows and fields stand alone.
+func areNeighbours(doc *index.Document, i, j int) bool {
+	return j >= 0 && j < len(doc.Passages) && doc.Passages[j].Section == doc.Passages[i].Section &&
+		doc.Passages[j].Kind != corpus.Row && doc.Passages[j].Kind != corpus.Field
+}
+
+func neighbourWorth(doc *index.Document, j, offset int) float64 {
+	switch {
+	case offset == 1:
+		return afterWeight
+	case offset != -1:
+		return nearbyWeight
+	case strings.Contains(doc.Quote(j), "?") || strings.Contains(doc.Quote(j), "？"):
+		return questionWeight
 	}
-	first, last = i, i
-	if near(i - 1) {
-		first--
-	}
-	if near(i + 1) {
-		last++
-	}
-	return first, last
+	return beforeWeight
+}
+
+// hasLabel recognises "Ada: ..." and "**Port:** ...".
+func hasLabel(text string) bool {
+	const longest = 24
+	text = strings.TrimLeft(text, "-*+ ")
+	text = text[:min(len(text), longest)]
+	end := strings.IndexAny(text, ":：")
+	return end > 0 && strings.Count(text[:end], " ") <= 1
 }
 
 // nearness discounts a summary of more than the period asked about, and a mere modification time.

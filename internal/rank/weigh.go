@@ -27,14 +27,14 @@ func (q *Query) Weigh(ctx context.Context, view index.View) error {
 	for i := range q.clauses {
 		c := &q.clauses[i]
 		c.alternatives = slices.DeleteFunc(c.alternatives, func(a alternative) bool { return a.frequency == 0 })
-		// A rare synonym is no rarer than the concept.
+		// A rare way to say a common thing is no better evidence.
 		all := 0
 		for _, a := range c.alternatives {
 			all += a.frequency
 		}
 		for n := range c.alternatives {
 			a := &c.alternatives[n]
-			if a.clause = i; c.kind == "concept" {
+			if a.clause = i; !a.stands {
 				a.frequency = min(q.files, (a.frequency+all)/2)
 			}
 			a.fileValue = c.weight * a.strength * rarity(float64(a.frequency), float64(q.files))
@@ -146,7 +146,7 @@ func (q *Query) IndexTerms() (terms []index.Term) {
 // Term describes one way in which a part of the question can match.
 type Term struct {
 	Text   string  `json:"text"`
-	Kind   string  `json:"kind"`          // word, identifier, character, pair, concept or respelling
+	Kind   string  `json:"kind"`          // word, identifier, character, pair, concept or variant
 	For    string  `json:"for,omitempty"` // the word or concept that it stands in for
 	Files  int     `json:"files"`
 	Weight float64 `json:"weight"`
@@ -162,7 +162,7 @@ func (q *Query) Terms() (terms []Term) {
 			t := Term{Text: strings.Join(a.terms, " "), Kind: c.kind, Files: a.frequency, Weight: math.Round(a.fileValue*100) / 100}
 			if !a.stands {
 				if t.For = c.label; c.kind != "concept" {
-					t.Kind = "respelling"
+					t.Kind = "variant"
 				}
 			}
 			terms = append(terms, t)
