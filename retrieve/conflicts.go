@@ -32,8 +32,12 @@ const (
 	maxConflicts = 4
 	maxPassage   = 2000 // bytes: more is a listing, not a statement
 
-	anchorShare = 0.6 // of the best passage's score
-	topicShare  = 0.3 // of the question, which an answer must touch
+)
+
+const (
+	anchorCoverage = 0.3 // of the question, by an answer's passage
+	anchorShare    = 0.6 // of the best passage's score
+	topicShare     = 0.4 // of the topic, by an answer's statement
 )
 
 // A claim is a statement and where it stands.
@@ -56,17 +60,17 @@ func (s *search) findConflicts(ctx context.Context) error {
 	if err := s.findMarked(ctx); err != nil {
 		return err
 	}
-	topic := conflict.NewTopic(s.question.sentence, s.question.concepts, s.ranker.Query.IsContent)
-	var anchors, rivals []claim
 	passages := s.bestPassages()
-	for i, p := range passages {
-		claims := s.claims(p)
-		rivals = append(rivals, claims...)
-		if i < maxAnchors && p.Total >= anchorShare*passages[0].Total && len(claims) > 0 {
-			best := topic.Share(slices.MaxFunc(claims, func(a, b claim) int { return cmp.Compare(topic.Share(a.Statement), topic.Share(b.Statement)) }).Statement)
-			anchors = append(anchors, slices.DeleteFunc(claims, func(c claim) bool { return topic.Share(c.Statement) < max(topicShare, 0.6*best) })...)
-		}
+	var rivals []claim
+	var statements []*conflict.Statement
+	for _, p := range passages {
+		rivals = append(rivals, s.claims(p)...)
 	}
+	for _, c := range rivals {
+		statements = append(statements, c.Statement)
+	}
+	topic := conflict.NewTopic(s.question.sentence, s.question.concepts, s.ranker.Query.IsContent, s.ranker.Query.OtherTerms(), statements)
+	anchors := s.anchors(passages, rivals, topic)
 	followUps, err := s.followUps(ctx, anchors, passages)
 	if err != nil {
 		return err
@@ -74,12 +78,31 @@ func (s *search) findConflicts(ctx context.Context) error {
 	rivals = append(rivals, followUps...)
 	for _, anchor := range anchors {
 		for _, rival := range rivals {
-			if pair, ok := s.compare(anchor, rival, topic); ok && !repeatsEarlier(pair.newer, rivals, topic) {
+			if pair, ok := s.compare(anchor, rival, topic); ok {
+				if repeatsEarlier(pair.newer, rivals, topic) && !pair.newer.Changes() {
+					pair.newer, pair.older = pair.older, pair.newer
+				}
 				s.addConflict(pair)
 			}
 		}
 	}
 	return nil
+}
+
+// anchors returns the statements that answer the question: those of the best passages that touch most of it.
+func (s *search) anchors(passages []*rank.Passage, claims []claim, topic conflict.Topic) (anchors []claim) {
+	for _, p := range passages[:min(len(passages), maxAnchors)] {
+		if p.Total < anchorShare*passages[0].Total || s.ranker.Coverage(p).Known < anchorCoverage {
+			continue
+		}
+		own := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return c.passage != p })
+		least := topicShare
+		for _, c := range own {
+			least = max(least, 0.6*topic.Share(c.Statement))
+		}
+		anchors = append(anchors, slices.DeleteFunc(own, func(c claim) bool { return topic.Share(c.Statement) < least })...)
+	}
+	return anchors
 }
 
 func (s *search) bestPassages() (passages []*rank.Passage) {
@@ -98,15 +121,19 @@ func (s *search) claims(p *rank.Passage) (claims []claim) {
 	if p.Source().Kind == corpus.Code || len(p.Text()) > maxPassage {
 		return nil
 	}
+	header := ""
+	if source := p.Source(); source.Kind == corpus.Row && source.Lead >= 0 {
+		header = analysis.Prefix(p.File.Doc.Quote(source.Lead), maxPassage)
+	}
 	for _, sentence := range conflict.Split(p.Text()) {
-		claims = append(claims, claim{conflict.Read(sentence, s.engine.vocabulary()), p})
+		claims = append(claims, claim{conflict.Read(sentence, header, s.engine.vocabulary()), p})
 	}
 	return claims
 }
 
 // followUps searches for the values that the answers give, since "we moved off MySQL" shares no word with "which database".
 func (s *search) followUps(ctx context.Context, anchors []claim, seen []*rank.Passage) (found []claim, err error) {
-	const mostKeys, mostFiles = 12, 6
+	const mostKeys, mostFiles = 48, 6
 	var keys []string
 	for _, anchor := range anchors {
 		keys = append(keys, anchor.Keys()...)
@@ -198,7 +225,7 @@ func (s *search) compare(a, b claim, topic conflict.Topic) (conflictPair, bool) 
 	}
 	reason, ok := conflict.Compare(a.Statement, b.Statement, topic)
 	// Within one undated file, two values side by side are a list of cases and no disagreement.
-	if !certain && reason == conflict.DiffersInKind && a.passage.File == b.passage.File {
+	if !certain && reason == conflict.Differs && a.passage.File == b.passage.File {
 		return conflictPair{}, false
 	}
 	return conflictPair{newer: b, older: a, reason: reason, uncertain: !certain && reason != conflict.Replaces}, ok
@@ -215,7 +242,7 @@ func (s *search) order(a, b *rank.Passage) (order int, certain bool) {
 // repeatsEarlier reports whether a claim is only a summary's copy of an earlier one, which does not make it newer.
 func repeatsEarlier(c claim, others []claim, topic conflict.Topic) bool {
 	return c.passage.File.Doc.Type == corpus.TypeSummary && slices.ContainsFunc(others, func(o claim) bool {
-		return o.passage.File.Doc.Type != corpus.TypeSummary && conflict.Agree(c.Statement, o.Statement, topic)
+		return o.passage.File.Doc.Type != corpus.TypeSummary && o.passage.Source().Date.Unix <= c.passage.Source().Date.Unix && conflict.Agree(c.Statement, o.Statement, topic)
 	})
 }
 
@@ -229,42 +256,6 @@ func (s *search) addConflict(pair conflictPair) {
 	if !known && len(s.conflicts) < maxConflicts {
 		s.conflicts = append(s.conflicts, pair)
 	}
-}
-
-// findMarked pairs the best files with those that their frontmatter says they replace, or are replaced by.
-func (s *search) findMarked(ctx context.Context) error {
-	top := s.eligible[:min(len(s.eligible), s.args.Limit)]
-	for _, f := range top {
-		for _, name := range append([]string{f.Doc.ReplacedBy}, f.Doc.Replaces...) {
-			if name == "" || f.Total < fileShare*top[0].Total {
-				continue
-			}
-			linked, err := s.loadLate(ctx, s.newest(1, func(e *index.Entry) bool {
-				stem := strings.ToLower(e.Stem())
-				return e.ID != f.Doc.ID && e.Owner == f.Doc.Owner && (stem == strings.ToLower(name) || strings.HasPrefix(stem, strings.ToLower(name)+"-"))
-			}))
-			if err != nil {
-				return err
-			}
-			if len(linked) == 0 || len(linked[0].Doc.Passages) == 0 {
-				continue
-			}
-			pair := conflictPair{newer: leadingClaim(f), older: leadingClaim(linked[0]), reason: "marked as replacing it"}
-			if name == f.Doc.ReplacedBy {
-				pair.newer, pair.older = pair.older, pair.newer
-			}
-			s.addConflict(pair)
-		}
-	}
-	return nil
-}
-
-func leadingClaim(f *rank.File) claim {
-	p := passageOf(f, max(0, slices.IndexFunc(f.Doc.Passages, func(p corpus.Passage) bool { return p.Kind != corpus.Field })))
-	if len(f.Passages) > 0 {
-		p = f.Passages[0]
-	}
-	return claim{&conflict.Statement{Text: p.Text()}, p}
 }
 
 func (s *search) describe(pair conflictPair) Conflict {

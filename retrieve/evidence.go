@@ -46,15 +46,26 @@ var ruleHeadings = []string{"rule", "constraint", "preference", "convention", "g
 func (s *search) ruleCoverage(p *rank.Passage) float64 {
 	const shortFile = 12
 	doc := p.File.Doc
-	if doc.Type == corpus.TypeFeedback && len(doc.Passages) <= shortFile {
-		return (s.ranker.FileCoverage(p.File).Share + s.ranker.Coverage(p).Share) / 2
+	// The unknown words of an order are the particulars of its task. Outside a project they suggest a task that stands alone.
+	measure := func(c rank.Coverage) float64 {
+		if doc.Owner != "" {
+			return c.Known
+		}
+		return c.Share
 	}
 	heading := ""
 	if section := p.Source().Section; section >= 0 {
 		heading = strings.ToLower(doc.Sections[section].Heading)
 	}
+	if doc.Type == corpus.TypeFeedback && len(doc.Passages) <= shortFile {
+		share := (measure(s.ranker.FileCoverage(p.File)) + measure(s.ranker.Coverage(p))) / 2
+		if heading == "why" && p.Score[rank.Title] == 0 {
+			share /= 2 // the story behind a rule is about other things than those it governs
+		}
+		return share
+	}
 	if doc.Type == corpus.TypeFeedback || slices.ContainsFunc(ruleHeadings, func(word string) bool { return strings.Contains(heading, word) }) {
-		return s.ranker.Coverage(p).Share
+		return measure(s.ranker.Coverage(p))
 	}
 	return 0
 }
@@ -75,7 +86,7 @@ func (s *search) personNamed() string {
 				return name
 			}
 		case query.Frequency(w.Term) == 0:
-		case isProperName(sentence, i, query) || s.isSpeaker(w.Text):
+		case isProperName(sentence, i, query) || s.isSpeaker(w.Text) || i == 0 && s.opensProfile(w.Text):
 			return sentence.Quote(lexicon.Range{From: i, To: i + 1})
 		}
 	}
@@ -104,6 +115,14 @@ func (s *search) isSpeaker(name string) bool {
 		}
 	}
 	return found > lines
+}
+
+// opensProfile reports whether a passage of the user's profile starts with name, as one does with the user's own.
+func (s *search) opensProfile(name string) bool {
+	return slices.ContainsFunc(s.ranker.Files, func(f *rank.File) bool {
+		first := slices.IndexFunc(f.Doc.Passages, func(p corpus.Passage) bool { return p.Kind != corpus.Field })
+		return f.Doc.Type == corpus.TypeUser && first >= 0 && strings.HasPrefix(strings.ToLower(strings.TrimLeft(f.Doc.Quote(first), "-* ")), name+" ")
+	})
 }
 
 // chineseNameAt looks for a surname and two characters that the memory nearly always writes together.

@@ -109,6 +109,12 @@ func (s *search) gatherAsked(ctx context.Context) error {
 			}
 		}
 	}
+	if q.prompt.AsksProfile() && s.ranker.Query.Words() <= 1 {
+		// A profile says "Ada Byron, 36" and not "name".
+		if err := s.load(ctx, s.newest(1, func(e *index.Entry) bool { return e.Type == corpus.TypeUser && e.Owner == "" }), askedAsProfile/2); err != nil {
+			return err
+		}
+	}
 	// With more words than these, a question is about its subject, and the period only narrows it.
 	const fewWords = 2
 	if len(q.periods) == 0 || s.ranker.Query.Words() > fewWords {

@@ -13,7 +13,7 @@ import (
 
 // Below these shares of the best score, the rest is noise and the budget is left unspent.
 var (
-	fileShare     = 0.3
+	fileShare     = 0.2
 	passageShare  = 0.15
 	fileInfluence = 1.0 // the power of its file's share by which a passage's claim on the budget is scaled
 )

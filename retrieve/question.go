@@ -72,7 +72,8 @@ func (s *search) readPeriods(own *rank.Wording) {
 	s.ranker.Targets = calendar.Targets(q.periods)
 	for _, p := range q.periods {
 		start, end := analysis.SourceOffset(text, p.Start), analysis.SourceOffset(text, p.End)
-		if words := q.sentence.Within(start, end); p.Relative {
+		words := q.sentence.Within(start, end)
+		if q.prompt.SetAside(words); p.Relative {
 			own.Omit = append(own.Omit, words)
 		} else {
 			own.Aside = append(own.Aside, words)

@@ -137,7 +137,7 @@ func (s *search) write(w textWriter, e *excerpt) {
 		if e.clipped != "" {
 			text = e.clipped + " […]"
 		}
-		for line := range strings.FieldsFuncSeq(strings.ReplaceAll(text, "\n\n", "\n \n"), isLineBreak) {
+		for line := range strings.SplitSeq(strings.Map(asNewline, text), "\n") {
 			put("\n> ", line)
 		}
 	}
@@ -193,14 +193,18 @@ func isOnlyDate(heading string) bool {
 	return len(heading) >= 8 && strings.Trim(heading, "0123456789-:/ ") == ""
 }
 
-func isLineBreak(r rune) bool {
-	return r == '\n' || r == '\r' || r == '\v' || r == '\f' || r == '\u0085' || r == '\u2028' || r == '\u2029'
+// asNewline maps whatever a reader might take for a line break to one.
+func asNewline(r rune) rune {
+	if r == '\r' || r == '\v' || r == '\f' || r == '\u0085' || r == '\u2028' || r == '\u2029' {
+		return '\n'
+	}
+	return r
 }
 
 // oneLine keeps a name from breaking out of its line of the frame.
 func oneLine(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || isLineBreak(r) {
+		if unicode.IsControl(asNewline(r)) {
 			return ' '
 		}
 		return r

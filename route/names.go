@@ -143,7 +143,7 @@ func strangeProject(p *Prompt, unseen func(lexicon.Range) bool) string {
 				continue
 			}
 		}
-		if w.Stop || plain[i] || w.Text == "project" || w.Text[0] <= '9' {
+		if w.Stop || plain[i] || lexicon.Plain.Holds(w.Text) || w.Text == "project" || w.Text[0] <= '9' {
 			continue
 		}
 		proper := w.Capital && i > 0
@@ -155,4 +155,16 @@ func strangeProject(p *Prompt, unseen func(lexicon.Range) bool) string {
 		}
 	}
 	return ""
+}
+
+// isCasual reports whether a name is one short word that nothing marks as a name, so that it may be the bird and not the project.
+func isCasual(s *lexicon.Sentence, r lexicon.Range) bool {
+	first := s.Words[r.From]
+	switch {
+	case calledProject(s, r), len(s.Words) == r.To-r.From:
+		return false
+	case first.Wide():
+		return r.To-r.From <= 2 && !oneOf(wordAt(s, r.To)+wordAt(s, r.To+1), "那边 这边")
+	}
+	return r.To-r.From == 1 && !first.Capital && !s.Chinese()
 }

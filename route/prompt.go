@@ -17,6 +17,8 @@ type Prompt struct {
 	self, team, aboutMe       string
 	recall, past, thisProject string
 	projectFacet, personFacet string
+	refers, overview          string
+	asks                      bool
 	order, standalone         string
 	subject                   []bool // by word: it is what the prompt is about, and no facet of a project
 	keywords                  bool   // it is a few words and no sentence
@@ -33,24 +35,40 @@ func Read(s *lexicon.Sentence, concepts []lexicon.Mention) *Prompt {
 		}
 		return ""
 	}
-	p.general, p.impersonal = first(lexicon.General, nil), first(lexicon.Impersonal, nil)
+	p.general, p.impersonal = generalWording(s), first(lexicon.Impersonal, nil)
+	p.refers, p.overview = first(lexicon.Refers, nil), first(lexicon.Overview, nil)
 	p.team, p.aboutMe = first(lexicon.Team, nil), first(lexicon.AboutMe, nil)
 	p.recall, p.past = cmp.Or(p.aboutMe, first(lexicon.Recall, nil)), first(lexicon.Past, nil)
 	p.thisProject, p.standalone = first(lexicon.ThisProject, nil), first(lexicon.Standalone, nil)
-	p.self = first(lexicon.Self, either(s.Mask(lexicon.NotPersonal), s.Mask(lexicon.Team), quoted(s)))
+	p.self = cmp.Or(first(lexicon.Self, either(s.Mask(lexicon.NotPersonal), s.Mask(lexicon.Team), quoted(s))), first(lexicon.Kin, quoted(s)))
 
 	function := s.Mask(lexicon.Filler)
 	for i, w := range s.Words {
 		function[i] = function[i] || w.Stop
 	}
 	asks := s.Has(lexicon.Question) || s.Has(lexicon.Request)
-	p.keywords = !asks && !slices.Contains(function, true) && !strings.ContainsAny(s.Text, "?？,，")
+	p.asks = asks || strings.ContainsAny(s.Text, "?？")
+	p.keywords = !asks && (!slices.Contains(function, true) || len(function) == 2 && s.Joined(1)) && !strings.ContainsAny(s.Text, "?？,，")
 	if chat := s.Mask(lexicon.Chat); !slices.Contains(either(chat, function), false) && (!asks || p.self+p.team == "") && p.hasChatWord(chat) {
 		p.chat = s.Text
 	}
-	p.readFacets(concepts, either(function, s.Mask(lexicon.Light)))
+	p.readFacets(concepts, either(function, s.Mask(lexicon.Light), s.Mask(lexicon.Plain), s.Mask(lexicon.Overview)))
+	if p.self == "" {
+		p.projectFacet = cmp.Or(p.projectFacet, p.overview)
+	}
 	p.order = p.readOrder()
 	return p
+}
+
+// generalWording passes over "how do I" where it goes on as "how do I like".
+func generalWording(s *lexicon.Sentence) string {
+	recalls := s.Mask(lexicon.Recall)
+	for _, r := range s.Matches(lexicon.General) {
+		if !recalls[r.To-1] {
+			return s.Quote(r)
+		}
+	}
+	return ""
 }
 
 // hasChatWord keeps "today" on its own a search for that day.
@@ -81,10 +99,12 @@ func (p *Prompt) readFacets(concepts []lexicon.Mention, empty []bool) {
 	}
 }
 
-// SetAside says that some words name the project, and so are not the prompt's subject.
+// SetAside says that some words name the project or a period, and so are not the prompt's subject.
 func (p *Prompt) SetAside(words lexicon.Range) { clear(p.subject[words.From:words.To]) }
 
-func (p *Prompt) onlyFacets() bool { return p.projectFacet != "" && !slices.Contains(p.subject, true) }
+func (p *Prompt) hasSubject() bool { return slices.Contains(p.subject, true) }
+
+func (p *Prompt) onlyFacets() bool { return p.projectFacet != "" && !p.hasSubject() }
 
 // readOrder returns the verb of a work order.
 func (p *Prompt) readOrder() string {
@@ -111,6 +131,11 @@ func (p *Prompt) readOrder() string {
 			return s.Quote(r)
 		}
 	}
+	// In English, any word before an article opens an order.
+	if w := s.Words[start]; !wide && !w.Stop && !p.asks && !strings.HasSuffix(w.Text, "ed") && !strings.HasSuffix(w.Text, "ing") &&
+		oneOf(wordAt(s, start+1), "the a an this these my our") {
+		return w.Text
+	}
 	if last := len(s.Words) - 1; s.Words[last].Text == "吧" && !s.Has(lexicon.Question) && p.team == "" {
 		return s.Quote(lexicon.Range{From: start, To: last + 1})
 	}
@@ -124,6 +149,9 @@ func (p *Prompt) takesObject(after int) bool {
 	return len(words) > 0 && slices.Contains(markers, words[0].Text) ||
 		len(words) > 2 && !words[0].Wide() && slices.ContainsFunc(words[1:], func(w lexicon.Word) bool { return slices.Contains(markers, w.Text) })
 }
+
+// AsksProfile reports whether the prompt asks for one of the things that a profile holds.
+func (p *Prompt) AsksProfile() bool { return p.personFacet != "" && p.self != "" && p.order == "" }
 
 // Broad reports whether the prompt asks for the user's whole profile.
 func (p *Prompt) Broad() bool { return p.aboutMe != "" }

@@ -101,6 +101,7 @@ func Decide(p *Prompt, selection Selection, evidence Evidence, forced Route) Dec
 		d.decideOrder(p, evidence)
 	default:
 		if d.Need = needSignals(p, &selection, evidence, project); d.Need.Sum() <= 0 {
+			d.reconsiderAsOrder(p, evidence)
 			break
 		}
 		d.Route = User

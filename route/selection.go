@@ -51,8 +51,9 @@ type Selection struct {
 	Reason     string   `json:"reason,omitempty"`
 	Candidates []string `json:"candidates,omitempty"` // what the choice had narrowed to
 
-	named string // the words of the prompt that name a project
-	total int    // projects in the tree
+	named  string // the words of the prompt that name a project
+	casual bool   // they may be meant as ordinary words
+	total  int    // projects in the tree
 }
 
 // Select applies every rule that needs no evidence. Choosing the wrong project is
@@ -60,7 +61,7 @@ type Selection struct {
 func (c *Catalog) Select(p *Prompt, mentions []Mention, caller Caller) Selection {
 	s := Selection{Reason: NoneNamed, total: len(c.projects)}
 	if len(mentions) > 0 {
-		s.named = p.sentence.Quote(mentions[0].Range)
+		s.named, s.casual = p.sentence.Quote(mentions[0].Range), len(mentions) == 1 && isCasual(p.sentence, mentions[0].Range)
 	}
 	if s.total == 0 || s.narrow(ByArgument, caller.Projects) {
 		return s
@@ -171,7 +172,7 @@ var (
 
 // byEvidence is the last rule: the prompt's distinctive words lie in one project only.
 func (s *Selection) byEvidence(p *Prompt, e Evidence) {
-	if s.Reason != NoneNamed && s.Reason != SharedName {
+	if s.Reason != NoneNamed && s.Reason != SharedName || !p.hasSubject() {
 		return
 	}
 	ids := slices.Sorted(maps.Keys(e.Projects))

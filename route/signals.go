@@ -4,40 +4,46 @@ import "fmt"
 
 // The weights of the signals. docs/quality.md says what each is worth.
 var (
-	silence       = -1.0 // with no sign either way, memory stays out of the prompt
-	smallTalk     = -9.0
-	generalForm   = -1.5
-	timelessForm  = -0.8
-	ownAffairs    = 1.1
-	teamAffairs   = 1.0
-	asksToRecall  = 1.2
-	oneOccasion   = 0.4
-	pointsToWork  = 1.4
-	namesProject  = 1.2
-	namesPerson   = 1.2
-	namesPeriod   = 0.7
-	namesFacet    = 0.6
-	facetOnly     = 0.5
-	knownProject  = 0.25
-	evidenceSlope = 2.6
-	evidenceFloor = 0.25 // coverage that chance alone gives
+	silence         = -1.0 // with no sign either way, memory stays out of the prompt
+	smallTalk       = -9.0
+	generalForm     = -1.5
+	timelessForm    = -0.8
+	ownAffairs      = 1.1
+	teamAffairs     = 1.1
+	asksToRecall    = 1.2
+	oneOccasion     = 0.4
+	pointsToWork    = 1.4
+	namesProject    = 1.55
+	mayNameProject  = 0.55
+	refersBack      = 0.3
+	talkedOfProject = 0.5
+	namesPerson     = 1.2
+	namesPeriod     = 0.7
+	namesFacet      = 0.6
+	facetOnly       = 0.5
+	knownProject    = 0.25
+	evidenceSlope   = 2.6
+	evidenceFloor   = 0.2 // coverage that chance alone gives
 
-	ruleCoverage        = 0.34 // of an order, by one of the user's rules
-	projectRuleCoverage = 0.2  // a project's few rules are likelier to be meant
-	factCoverage        = 0.7  // by a note that is no rule
+	confirmsName         = 0.3  // coverage in a project that shows its name was meant as one
+	ruleCoverage         = 0.34 // of an order, by one of the user's rules
+	projectRuleCoverage  = 0.2  // a project's few rules are likelier to be meant
+	unlistedRuleCoverage = 0.45
+	factCoverage         = 0.7 // by a note that is no rule
 )
 
 func needSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals Signals) {
 	signals.add("silence by default", silence, "")
 	signals.cue("small talk", smallTalk, p.chat)
 	// Textbook wording about someone or something that only this memory knows is still about memory.
-	private := e.Person != "" || s.named != "" && s.Reason != Unknown || p.team != "" || p.thisProject != ""
+	casual := s.casual && project.Coverage < confirmsName
+	private := e.Person != "" || s.named != "" && !casual && s.Reason != Unknown || p.team != "" || p.thisProject != ""
 	switch {
 	case p.general != "" && private:
-		signals.cue("general question", generalForm/2, p.general)
+		signals.cue("general question", generalForm/3, p.general)
 	case p.general != "":
 		signals.cue("general question", generalForm, p.general)
-	case p.self == "" && !private:
+	case p.self == "" && p.recall == "" && !private:
 		signals.cue("timeless wording", timelessForm, p.impersonal)
 	}
 	signals.cue("own affairs", ownAffairs, p.self)
@@ -49,18 +55,27 @@ func needSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals 
 	if e.InPeriod || p.self != "" {
 		signals.cue("names a period", namesPeriod, e.Period)
 	}
-	if e.Words == 0 && p.chat == "" {
+	if !p.hasSubject() && p.chat == "" {
 		signals.cue("only a period", namesPeriod, e.Period)
 	}
 	if s.total > 0 {
 		signals.cue("points to a project", pointsToWork, p.thisProject)
-		signals.cue("names a project", namesProject, s.named)
+		if casual {
+			signals.cue("may name a project", mayNameProject, s.named)
+		} else {
+			signals.cue("names a project", namesProject, s.named)
+		}
 		signals.cue("project facet", namesFacet, p.projectFacet)
 		if p.onlyFacets() {
 			signals.cue("nothing but facets", facetOnly, p.projectFacet)
 		}
 		if s.ID != "" && s.named == "" && s.Rule != ByOnlyProject {
-			signals.add("project at hand", knownProject, s.Rule)
+			weight := talkedOfProject
+			if s.Rule == ByDirectory {
+				weight = knownProject
+			}
+			signals.add("project at hand", weight, s.Rule)
+			signals.cue("refers back", refersBack, p.refers)
 		}
 	}
 	best := e.Shared
@@ -93,7 +108,7 @@ func scopeSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals
 	signals.cue("about the user", -2, p.aboutMe)
 	signals.cue("own affairs", -0.55, p.self)
 	signals.cue("our affairs", 0.25, p.team)
-	signals.cue("names a period", -0.35, e.Period)
+	signals.cue("names a period", -0.45, e.Period)
 	if p.personFacet != "" && p.self != "" {
 		signals.cue("personal facet", -0.3, p.personFacet)
 	}
@@ -108,8 +123,10 @@ func scopeSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals
 	case s.ID != "" && s.Rule != ByOnlyProject, s.Reason == SharedName:
 		signals.add("project at hand", 0.15, s.Rule)
 	}
-	signals.add("project evidence", project.Coverage, "")
-	signals.add("shared evidence", -e.Shared.Coverage, "")
+	if e.Words > 0 && (p.overview == "" || !p.onlyFacets()) {
+		signals.add("project evidence", project.Coverage, "")
+		signals.add("shared evidence", -e.Shared.Coverage, "")
+	}
 	return signals
 }
 
@@ -134,4 +151,13 @@ func (d *Decision) decideOrder(p *Prompt, e Evidence) {
 		return
 	}
 	d.Need.add("no rule governs the order", min(max(own, shared), -0.01), p.order)
+}
+
+// reconsiderAsOrder catches the order whose verb is on no list: a prompt that asks nothing and matches a rule.
+func (d *Decision) reconsiderAsOrder(p *Prompt, e Evidence) {
+	if p.asks || p.chat != "" || p.general != "" || e.Words < 2 || max(e.Shared.Rule, e.Projects[d.Selection.ID].Rule) < unlistedRuleCoverage {
+		return
+	}
+	d.Order, d.Need = true, nil
+	d.decideOrder(p, e)
 }

@@ -52,7 +52,7 @@ var englishForms = []form{
 	{"last past", lazy(`\b(?:(?:last|past) ` + countWords + `|past|the last) ` + unitWords + `( of| before)?`), func(m []string, today time.Time) (Period, bool) {
 		return trailing(today, englishUnit(m[2]), englishCount(m[1])), m[3] == "" && m[2] != "weekend"
 	}},
-	{"day", lazy(`\b(?:(last|this|next|on|since) )(mon|tues|wednes|thurs|fri|satur|sun)day\b( last week)?`), englishWeekday},
+	{"day", lazy(`\b(?:(last|this|next|on|since|every) )?(mon|tues|wednes|thurs|fri|satur|sun)day\b( last week)?`), englishWeekday},
 	{"week month quarter year", lazy(`\b(?:(last|previous|this|next|over the|on the) ` + unitWords + `|the (week|month|year) before last)`), func(m []string, today time.Time) (Period, bool) {
 		switch {
 		case m[3] != "":
@@ -140,7 +140,7 @@ func englishWeekday(m []string, today time.Time) (Period, bool) {
 	}
 	p := latestWeekday(today, day)
 	p.Relative = false // "on Friday" may be a habit, which the notes word the same way
-	return p, true
+	return p, m[1] != "every"
 }
 
 func englishUnit(word string) unit {

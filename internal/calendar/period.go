@@ -73,7 +73,7 @@ func joinRanges(question string, found []Period, today time.Time) []Period {
 	var joined []Period
 	for _, p := range found {
 		before := strings.TrimSpace(question[:p.Start])
-		if n := len(joined); n > 0 && isRange(question[:joined[n-1].Start], question[joined[n-1].End:p.Start]) {
+		if n := len(joined); n > 0 && isRange(question[:joined[n-1].End], question[joined[n-1].End:p.End]) {
 			first := &joined[n-1]
 			switch {
 			case first.Yearless && !p.Yearless:
@@ -84,7 +84,7 @@ func joinRanges(question string, found []Period, today time.Time) []Period {
 			first.Span, first.End = Span{min(first.From, p.From), max(first.To, p.To)}, p.End
 			continue
 		}
-		if strings.HasSuffix(before, "since") || strings.HasPrefix(question[p.End:], "以来") {
+		if strings.HasSuffix(before, "since") || strings.HasPrefix(question[p.Start:], "since") || strings.HasPrefix(question[p.End:], "以来") {
 			p.To, p.Yearless = max(p.To, today.Unix()+Day), false
 		}
 		joined = append(joined, p)
@@ -92,14 +92,11 @@ func joinRanges(question string, found []Period, today time.Time) []Period {
 	return joined
 }
 
-func isRange(before, between string) bool {
-	switch strings.TrimSpace(between) {
-	case "to", "until", "through", "-", "–", "~", "到", "至":
-		return true
-	case "and":
-		return strings.HasSuffix(strings.TrimSpace(before), "between")
-	}
-	return false
+// isRange takes the question up to the end of one period, and from there to the end of the next.
+func isRange(before, after string) bool {
+	after = strings.TrimSpace(after)
+	joins := func(word string) bool { return strings.HasPrefix(after, word) && len(after) < len(word)+24 }
+	return slices.ContainsFunc([]string{"to ", "until ", "through ", "-", "–", "~", "到", "至"}, joins) || joins("and ") && strings.Contains(before, "between")
 }
 
 func (s Span) shiftYears(years int) Span {

@@ -19,21 +19,24 @@ func newBag(s *lexicon.Sentence, concepts []lexicon.Mention, keep func(i int) bo
 	b := make(bag)
 	named := make([]bool, len(s.Words))
 	for _, m := range concepts {
-		if !keep(m.From) && !keep(m.To-1) && !m.Wording.Instance {
+		if !keep(m.From) && !keep(m.To-1) {
 			continue
 		}
 		b[conceptMark+m.Concept.Name] = 1
 		for i := m.From; i < m.To; i++ {
-			named[i] = true
+			named[i] = !m.Wording.Instance
 		}
 	}
+	free := func(i int) bool { return keep(i) && !named[i] }
 	for i, w := range s.Words {
 		switch {
-		case !keep(i):
-		case !w.Wide() && !named[i]:
+		case !free(i):
+		case !w.Wide():
 			b[w.Term] = 1
-		case s.Joined(i+1) && keep(i+1) && (!named[i] || !named[i+1]):
+		case s.Joined(i+1) && free(i+1):
 			b[w.Term+s.Words[i+1].Term] = pairSize
+		case !s.Joined(i) || !free(i-1):
+			b[w.Term] = pairSize
 		}
 	}
 	return b
@@ -57,12 +60,22 @@ func (b bag) with(other bag) bag {
 	return both
 }
 
-// words leaves out the concepts.
-func (b bag) words() (words []string) {
-	for word := range b {
-		if !strings.HasPrefix(word, conceptMark) {
-			words = append(words, word)
+// overlap returns the size of what both bags hold.
+func (b bag) overlap(other bag) (size float64) {
+	for word, words := range b {
+		if other[word] > 0 {
+			size += words
 		}
 	}
-	return words
+	return size
+}
+
+// terms leaves out the concepts.
+func (b bag) terms() (terms []string) {
+	for word := range b {
+		if !strings.HasPrefix(word, conceptMark) {
+			terms = append(terms, word)
+		}
+	}
+	return terms
 }

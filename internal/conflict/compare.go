@@ -1,8 +1,8 @@
 package conflict
 
 import (
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/recall/recall/internal/lexicon"
 )
@@ -12,167 +12,159 @@ type Reason string
 
 // The reasons, surest first.
 const (
-	Replaces      Reason = "names what it replaces"
-	Announces     Reason = "announces a change"
-	DiffersInKind Reason = "gives another value"
+	Replaces  Reason = "names what it replaces"
+	Announces Reason = "announces a change"
+	Differs   Reason = "gives another value"
 )
 
 // Topic is what a question asks about. Only statements that share it are compared.
 type Topic struct{ words bag }
 
-// NewTopic takes the words of a question for which keep holds.
-func NewTopic(s *lexicon.Sentence, concepts []lexicon.Mention, keep func(word int) bool) Topic {
-	return Topic{newBag(s, concepts, keep)}
+// NewTopic takes the words of a question for which keep holds, and some more terms. Words
+// that none of the statements has are left out: they can tell no two of them apart.
+func NewTopic(s *lexicon.Sentence, concepts []lexicon.Mention, keep func(word int) bool, more []string, among []*Statement) Topic {
+	words := newBag(s, concepts, keep)
+	for _, term := range more {
+		words[term] = 1
+	}
+	maps.DeleteFunc(words, func(word string, _ float64) bool {
+		return !slices.ContainsFunc(among, func(st *Statement) bool { return st.words[word] > 0 })
+	})
+	return Topic{words}
 }
 
 // Share returns how much of the topic a statement touches, from 0 to 1.
 func (t Topic) Share(s *Statement) float64 {
-	return t.words.with(s.all()).size() / max(t.words.size(), pairSize)
-}
-
-func (s *Statement) all() bag {
-	all := make(bag, len(s.frame)+len(s.values))
-	for word, size := range s.frame {
-		all[word] = size
-	}
-	for _, v := range s.values {
-		all[v.text] = 1
-	}
-	return all
+	return t.words.overlap(s.words) / max(t.words.size(), pairSize)
 }
 
 // Changes reports whether the statement says that something changed.
 func (s *Statement) Changes() bool { return s.change }
 
-// Keys returns the terms by which a later statement might refer back to this one.
-func (s *Statement) Keys() (terms []string) {
+// Keys returns the terms by which a later statement might refer back to this one: its values, and their likes.
+func (s *Statement) Keys() []string {
+	terms := s.object.terms()
 	for _, v := range s.values {
-		if v.kind == kindName || v.kind == kindAddress || strings.HasPrefix(v.kind, conceptMark) {
-			terms = append(terms, v.text)
+		if v.kind == kindName {
+			terms = append(terms, v.terms...)
 		}
 	}
-	terms = append(terms, s.object.words()...)
 	slices.Sort(terms)
+	for _, v := range s.values {
+		for i := 0; v.class != nil && i < len(v.class.Wordings); i++ {
+			if w := v.class.Wordings[i]; w.Instance && len(w.Terms()) == 1 {
+				terms = append(terms, w.Terms()[0])
+			}
+		}
+	}
 	return slices.Compact(terms)
 }
 
 // Replaces reports whether s names other's value as the one that it replaces.
 func (s *Statement) Replaces(other *Statement, topic Topic) bool {
-	if other.event {
-		return false
+	isNews := func(v value) bool { return !other.gives(v) }
+	if len(s.values) > 0 && !slices.ContainsFunc(s.values, isNews) || other.replaced.overlap(s.replaced) > 0 {
+		return false // the other one knows of the change already
 	}
-	held := other.all()
-	for _, v := range s.values {
-		if held[v.text] > 0 && topic.words[v.text] == 0 && !s.isFrameOf(v, other) {
-			return false // the other one knows the new value already
-		}
-	}
-	related := s.frame.with(other.frame).size() > s.replaced.with(other.frame).size()
-	for word := range s.replaced.with(held) {
-		isValue := slices.ContainsFunc(other.values, func(v value) bool { return v.text == word })
-		switch {
-		case other.replaced[word] > 0:
-		case isValue && (related || !isNumber(word)), other.object[word] > 0 && topic.words[word] == 0:
+	related := s.words.overlap(other.words) > s.replaced.overlap(other.words)
+	for _, v := range other.values {
+		named := s.replaced[v.text] > 0 || slices.ContainsFunc(v.terms, func(term string) bool { return s.replaced[term] > 0 })
+		if named && (related || v.kind == kindName && !other.event) {
 			return true
 		}
 	}
-	return false
+	return !other.event && s.replaced.with(other.object).size() > s.replaced.with(other.object).overlap(topic.words)
 }
 
-// isFrameOf reports whether a shared name is what both statements are about, such as "Python", and not the new value.
-func (s *Statement) isFrameOf(v value, other *Statement) bool {
-	return v.kind == kindName && slices.ContainsFunc(s.values, func(o value) bool { return other.all()[o.text] == 0 })
-}
+// gives reports whether the statement has the same value, in full or by a part of a name.
+func (s *Statement) gives(v value) bool { return slices.ContainsFunc(s.values, v.equals) }
 
 // Compare reports whether newer contradicts older about the topic.
 func Compare(older, newer *Statement, topic Topic) (Reason, bool) {
-	if newer.Replaces(older, topic) {
+	asked := topic.words.with(older.words)
+	switch common := asked.overlap(newer.words); {
+	case newer.Replaces(older, topic):
 		return Replaces, true
-	}
-	if older.event || newer.event || newer.additive && !newer.change {
+	case newer.change && !older.event && slices.ContainsFunc(rivalries(older, newer, topic), rivalry.areOneKind) && common == 0:
+		return Announces, true
+	case common == 0 || older.event || newer.event || newer.additive && !newer.change:
+		return "", false
+	case newer.change:
+		return Announces, announces(older, newer, topic, common/asked.size())
+	case older.negative != newer.negative:
 		return "", false
 	}
-	shared := older.frame.with(newer.frame)
-	asked := topic.words.with(older.all())
-	common := asked.with(newer.all()).size()
-	differ, agree := compareValues(older, newer, topic)
-	if common == 0 || agree && !differ {
-		return "", false
-	}
-	if newer.change {
-		sameThing := common >= asked.size()/2 || shared.size() >= 2
-		typed := slices.ContainsFunc(newer.values, value.isMeasure) && slices.ContainsFunc(older.values, value.isMeasure)
-		brings := newer.all().size() > newer.all().with(older.all()).size()
-		return Announces, sameThing && (differ || brings && !typed && common >= asked.size()*0.99)
-	}
-	smaller := min(older.frame.size(), newer.frame.size())
-	if older.negative != newer.negative || common < topic.words.size()*0.4 {
-		return "", false
-	}
-	if differ && shared.size() >= min(2, smaller) && (shared.size() >= 0.6*smaller || common >= 2 && common >= asked.size()*0.99) {
-		return DiffersInKind, !older.isAboutAnother(newer)
-	}
-	return DiffersInKind, sameSubject(older, newer) && older.subject.with(topic.words).size() >= 0.6*topic.words.size() &&
-		len(older.object) > 0 && len(newer.object) > 0 && older.object.with(newer.object).size() < 0.4*min(older.object.size(), newer.object.size())
+	return Differs, slices.ContainsFunc(rivalries(older, newer, topic), func(r rivalry) bool { return r.fillOneSlot(topic) }) ||
+		redefines(older, newer, topic)
 }
 
-func (v value) isMeasure() bool {
-	return v.kind != kindName && v.kind != kindAddress && !strings.HasPrefix(v.kind, conceptMark)
-}
-
-func sameSubject(a, b *Statement) bool {
-	both := a.subject.with(b.subject).size()
-	return both > 0 && both >= 0.75*max(a.subject.size(), b.subject.size())
-}
-
-// isAboutAnother tells "staging port is 8443" from "production port is 443": each subject has a word of its own.
-func (s *Statement) isAboutAnother(other *Statement) bool {
-	mine, theirs := s.lead(), other.lead()
-	return len(mine) > 0 && len(theirs) > 0 && mine.with(other.all()).size() < mine.size() && theirs.with(s.all()).size() < theirs.size()
-}
-
-// lead returns the words that say what the statement is about.
-func (s *Statement) lead() bag {
-	if len(s.subject) > 0 {
-		return s.subject
+// announces takes the share of what the older statement has of the topic that the newer has too.
+func announces(older, newer *Statement, topic Topic, share float64) bool {
+	rivals := rivalries(older, newer, topic)
+	if slices.ContainsFunc(rivals, func(r rivalry) bool {
+		return !r.aboutTwoThings() && (r.older.kind != kindName || share >= 0.5) || older.words.overlap(newer.words) >= 2 && share >= 0.5
+	}) {
+		return true
 	}
-	return s.opening
+	// A value that is no number and no capitalised name, as most Chinese ones are.
+	measured := func(v value) bool { return v.kind != kindName }
+	return len(rivals) == 0 && !Agree(older, newer, topic) && share >= 0.5 && newer.words.size() > newer.words.overlap(older.words) &&
+		!slices.ContainsFunc(newer.values, measured) && (share == 1 || len(older.values)+len(newer.values) == 0 || older.words.overlap(newer.words) >= 2)
 }
 
-// compareValues looks at each kind of value that both statements give.
-func compareValues(older, newer *Statement, topic Topic) (differ, agree bool) {
-	of := func(s *Statement, kind string) (texts []string) {
-		for _, v := range s.values {
-			// A product of a known kind may be replaced by one that the vocabulary lacks.
-			if (v.kind == kind || !v.isMeasure() && kind == kindName) && topic.words[v.text] == 0 {
-				texts = append(texts, v.text)
+// redefines recognises "X is A" against "X is B", where X is what was asked.
+func redefines(older, newer *Statement, topic Topic) bool {
+	subject := older.subject.with(newer.subject)
+	return subject.size() > 0 && subject.size() >= 0.75*max(older.subject.size(), newer.subject.size()) &&
+		subject.overlap(topic.words) >= 0.6*topic.words.size() && !older.speech && !Agree(older, newer, topic) &&
+		len(older.object) > 0 && len(newer.object) > 0 && max(older.object.size(), newer.object.size()) <= 4 &&
+		older.object.overlap(newer.object) < 0.5*min(older.object.size(), newer.object.size())
+}
+
+// A rivalry is two values of one kind, each of which the other statement lacks.
+type rivalry struct{ older, newer value }
+
+func rivalries(older, newer *Statement, topic Topic) (found []rivalry) {
+	for _, n := range newer.values {
+		for _, o := range older.values {
+			if o.kind == n.kind && !older.gives(n) && !newer.gives(o) && !(topic.names(o) && topic.names(n)) {
+				found = append(found, rivalry{o, n})
 			}
 		}
-		return texts
 	}
-	for _, v := range newer.values {
-		kind := v.kind
-		if !v.isMeasure() {
-			kind = kindName
-		}
-		old, fresh := of(older, kind), of(newer, kind)
-		if len(old) == 0 || len(fresh) == 0 {
-			continue
-		}
-		lacks := func(texts []string) func(string) bool {
-			return func(text string) bool { return !slices.Contains(texts, text) }
-		}
-		if slices.ContainsFunc(fresh, lacks(old)) && slices.ContainsFunc(old, lacks(fresh)) && (kind == kindName || !slices.Contains(old, fresh[0])) {
-			differ = true
-		} else {
-			agree = true
-		}
+	return found
+}
+
+func (t Topic) names(v value) bool {
+	return slices.ContainsFunc(v.terms, func(term string) bool { return t.words[term] > 0 })
+}
+
+// areOneKind reports two products that do the same job, where the newer statement says of nothing else that it has changed.
+func (r rivalry) areOneKind() bool {
+	return r.older.class != nil && r.older.class == r.newer.class && !r.aboutTwoThings()
+}
+
+// fillOneSlot reports whether the words around both values are nearly the same, and are what was asked.
+func (r rivalry) fillOneSlot(topic Topic) bool {
+	a, b := r.older.clause, r.newer.clause
+	shared := a.with(b)
+	if shared.overlap(topic.words) == 0 || r.aboutTwoThings() || topic.names(r.older) || topic.names(r.newer) {
+		return false
 	}
-	return differ, agree
+	smaller, larger := min(a.size(), b.size()), max(a.size(), b.size())
+	if r.older.kind == kindName {
+		return shared.size() >= 0.75*smaller && (shared.size() >= 2 || shared.size() >= 0.7*larger)
+	}
+	return shared.size() >= 0.6*smaller || shared.overlap(topic.words) >= 2
+}
+
+// aboutTwoThings tells "staging port is 8443" from "production port is 443": each has a word of its own before its value.
+func (r rivalry) aboutTwoThings() bool {
+	own := func(v, other value) bool { return v.before.size()-v.before.overlap(other.clause) >= 1 }
+	return own(r.older, r.newer) && own(r.newer, r.older)
 }
 
 // Agree reports whether two statements give the same value for the topic.
 func Agree(a, b *Statement, topic Topic) bool {
-	differ, agree := compareValues(a, b, topic)
-	return agree && !differ
+	return len(rivalries(a, b, topic)) == 0 && slices.ContainsFunc(a.values, func(v value) bool { return b.gives(v) && !topic.names(v) })
 }

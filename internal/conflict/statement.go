@@ -4,6 +4,7 @@
 package conflict
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,19 +18,19 @@ const maxStatementBytes = 600
 type Statement struct {
 	Text string
 
-	frame    bag     // its content words and concepts, without its values
+	words    bag     // its content words and concepts, those of its values too
 	subject  bag     // those before a copula, if it has one
-	opening  bag     // those before its first value
 	object   bag     // those of the clause after it
 	replaced bag     // the words and values that it says were replaced
 	values   []value // without those
 	change   bool    // it says that something changed
 	event    bool    // it records one occasion
 	additive bool    // it adds to or confirms another
+	speech   bool    // its subject is a label that may be a speaker's name
 	negative bool
 }
 
-// Split cuts a passage into sentences. Questions, which state nothing, are left out.
+// Split cuts a passage into sentences. Questions and exclamations, which settle nothing, are left out.
 func Split(passage string) (sentences []string) {
 	start := 0
 	for i, r := range passage + "\n" {
@@ -40,7 +41,7 @@ func Split(passage string) (sentences []string) {
 			continue
 		}
 		sentence := strings.TrimSpace(passage[start:min(end, len(passage))])
-		if asks := strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？"); sentence != "" && !asks && len(sentence) <= maxStatementBytes {
+		if sentence != "" && !strings.ContainsRune("?？!！", r) && !strings.ContainsAny(sentence[len(sentence)-1:], "?!") && len(sentence) <= maxStatementBytes {
 			sentences = append(sentences, sentence)
 		}
 		start = min(end, len(passage))
@@ -59,40 +60,62 @@ func isAbbreviation(before string) bool {
 	return len(word) == 1 && word[0] > '9' || slices.Contains([]string{"Dr", "Mr", "Ms", "Mrs", "St", "vs", "e.g", "i.e"}, word)
 }
 
-// Read takes a sentence apart.
-func Read(text string, vocabulary *lexicon.Vocabulary) *Statement {
+// Read takes a sentence apart. A table row comes with its header.
+func Read(text, header string, vocabulary *lexicon.Vocabulary) *Statement {
 	body := withoutLogPrefix(text)
 	s := lexicon.Parse(body)
 	concepts := vocabulary.Find(s)
 	st := &Statement{Text: text, change: s.Has(lexicon.Change), additive: s.Has(lexicon.Additive)}
 	old := replacedWords(s, st.change)
-	values, isValue := readValues(s, concepts)
+	values := readValues(s, concepts)
 	function, light, changing := s.Mask(lexicon.Filler), s.Mask(lexicon.Light), s.Mask(lexicon.Change)
+	for _, v := range values {
+		for i := v.From; i < v.To; i++ {
+			function[i], light[i] = v.kind != kindName, false
+		}
+	}
 	content := func(i int) bool { return !s.Words[i].Stop && !function[i] && !light[i] && !changing[i] }
-	collect := func(keep func(i int) bool) bag {
-		return newBag(s, concepts, func(i int) bool { return content(i) && keep(i) })
+	collect := func(from, to int, except lexicon.Range) bag {
+		return newBag(s, concepts, func(i int) bool { return i >= from && i < to && content(i) && (i < except.From || i >= except.To) })
 	}
 
-	st.frame = collect(func(i int) bool { return !isValue[i] })
-	st.opening = collect(func(i int) bool { return len(values) > 0 && i < values[0].From })
+	st.words = collect(0, len(s.Words), lexicon.Range{})
+	if header != "" {
+		names := lexicon.Parse(header)
+		maps.Copy(st.words, newBag(names, vocabulary.Find(names), func(i int) bool { return !names.Words[i].Stop }))
+	}
 	st.replaced = newBag(s, nil, func(i int) bool { return old[i] && content(i) })
 	for _, v := range values {
 		if old[v.From] {
 			st.replaced[v.text] = 1
-		} else {
-			st.values = append(st.values, v)
+			continue
 		}
+		from, to := clauseStart(s, v.From), clauseEnd(s, v.To-1)
+		if v.clause = collect(from, to, v.Range); len(v.clause) == 0 && from > 0 {
+			from = clauseStart(s, from-1)
+			v.clause = collect(from, to, v.Range)
+		}
+		subjectEnd := v.From
+		if i := slices.Index(changing[from:v.From], true); i > 0 {
+			subjectEnd = from + i
+		}
+		if v.before = collect(from, subjectEnd, v.Range); v.class != nil {
+			v.clause[conceptMark+v.class.Name] = 1
+		}
+		st.values = append(st.values, v)
 	}
 	st.change = st.change || len(st.replaced) > 0
 	if link, ok := copula(s); ok {
-		end := clauseEnd(s, link.To)
-		st.subject = collect(func(i int) bool { return i < link.From })
-		st.object = collect(func(i int) bool { return i >= link.To && i < end })
+		st.subject, st.object = collect(0, link.From, link), collect(link.To, clauseEnd(s, link.To), link)
+		st.speech = link.From == link.To && (clauseEnd(s, link.To) < len(s.Words) || s.Has(lexicon.Self))
 	}
 	st.event = !st.change && isEvent(s, body, values)
-	st.negative = slices.ContainsFunc(s.Words, func(w lexicon.Word) bool {
-		return w.Term == "not" || slices.Contains([]string{"no", "never", "不", "没", "禁"}, w.Text)
-	})
+	for _, w := range s.Words {
+		st.negative = st.negative || w.Term == "not" || slices.Contains([]string{"no", "never", "不", "没", "禁"}, w.Text)
+		if slices.Contains([]string{"you", "your", "你", "您"}, w.Text) && !st.change {
+			st.event = true // said to someone, on one occasion
+		}
+	}
 	return st
 }
 
@@ -110,17 +133,35 @@ func withoutLogPrefix(text string) string {
 	return text
 }
 
-// clauseEnd returns the first word after from that punctuation separates from it.
-func clauseEnd(s *lexicon.Sentence, from int) int {
-	for i := from + 1; i < len(s.Words); i++ {
-		if gap := s.Text[min(s.Words[i-1].End, s.Words[i].Start):s.Words[i].Start]; strings.ContainsAny(gap, ",;:()，；：（）—") {
-			return i
-		}
-	}
-	return len(s.Words)
+// gapBefore returns what stands between word i and the one before it.
+func gapBefore(s *lexicon.Sentence, i int) string {
+	return s.Text[min(s.Words[i-1].End, s.Words[i].Start):s.Words[i].Start]
 }
 
+func opensClause(s *lexicon.Sentence, i int) bool {
+	return strings.ContainsAny(gapBefore(s, i), ",;()，；（）—")
+}
+
+// clauseEnd returns the first word after i that opens another clause.
+func clauseEnd(s *lexicon.Sentence, i int) int {
+	for i++; i < len(s.Words) && !opensClause(s, i); {
+		i++
+	}
+	return min(i, len(s.Words))
+}
+
+func clauseStart(s *lexicon.Sentence, i int) int {
+	for i > 0 && !opensClause(s, i) {
+		i--
+	}
+	return i
+}
+
+// copula finds the first "is", or the colon or cell border that stands for one.
 func copula(s *lexicon.Sentence) (first lexicon.Range, ok bool) {
+	for i := 1; i < len(s.Words) && !ok; i++ {
+		first, ok = lexicon.Range{From: i, To: i}, strings.ContainsAny(gapBefore(s, i), ":：=|")
+	}
 	for _, r := range s.Matches(lexicon.Copula) {
 		if r.From > 0 && r.To < len(s.Words) && (!ok || r.From < first.From) {
 			first, ok = r, true
@@ -137,9 +178,9 @@ func replacedWords(s *lexicon.Sentence, changes bool) []bool {
 		aside := strings.HasSuffix(s.Text[:lead.Start], "(") || strings.HasSuffix(s.Text[:lead.Start], "（")
 		// "from", "was" and 从 have other uses, so they count only in a sentence about a change.
 		switch {
-		case lead.Text == "was" && !aside && clauseEnd(s, max(r.From-1, 0)) != r.From,
+		case lead.Text == "was" && (r.From == 0 || !opensClause(s, r.From)),
 			lead.Text == "stop" && r.From > 0,
-			!changes && !aside && lead.Text != "stop",
+			!changes && !aside && lead.Text != "stop" && lead.Text != "was",
 			r.From > 0 && lead.Text == "由" && changing[r.From-1], // 改由 brings in the new value
 			r.To < len(s.Words) && slices.Contains([]string{"by", "to", "now"}, s.Words[r.To].Text):
 			continue
@@ -151,6 +192,11 @@ func replacedWords(s *lexicon.Sentence, changes bool) []bool {
 			old[i] = true
 		}
 	}
+	for _, r := range s.Matches(lexicon.Departed) {
+		for i := clauseStart(s, r.From); i < r.From && r.From-i <= 4; i++ {
+			old[i] = true
+		}
+	}
 	return old
 }
 
@@ -159,14 +205,11 @@ func isEvent(s *lexicon.Sentence, text string, values []value) bool {
 		return true
 	}
 	// English: the first verb is in the past, with no "is" to make it a state.
-	for i, w := range s.Words[:min(len(s.Words), 4)] {
+	for i, w := range s.Words[:min(len(s.Words)-1, 4)] {
 		if slices.Contains([]string{"is", "are", "be"}, w.Text) {
 			break
 		}
-		attributive := i > 0 && slices.Contains([]string{"a", "an", "the"}, s.Words[i-1].Text)
-		irregular := !w.Wide() && w.Whole == "" && len(w.Text) < 7 && !strings.HasPrefix(w.Text, w.Term[:max(1, len(w.Term)-1)])
-		settled := slices.Contains([]string{"decided", "agreed", "chose", "picked", "fixed", "estimated", "preferred", "planned"}, w.Text)
-		if past := irregular || strings.HasSuffix(w.Text, "ed") || w.Text == "was"; past && !attributive && !settled && w.Term != "not" {
+		if isPastAction(s, i) {
 			return true
 		}
 	}
@@ -179,4 +222,20 @@ func isEvent(s *lexicon.Sentence, text string, values []value) bool {
 		from = end
 	}
 	return false
+}
+
+// isPastAction tells "billed 40 hours" and "Ada ran the demo" from "shared tracks" and "files stored on disk".
+func isPastAction(s *lexicon.Sentence, i int) bool {
+	w, next := s.Words[i], s.Words[i+1]
+	irregular := !w.Wide() && w.Whole == "" && len(w.Text) < 7 && !strings.HasPrefix(w.Text, w.Term[:max(1, len(w.Term)-1)])
+	settles := slices.Contains([]string{"decided", "agreed", "chose", "picked", "estimated", "preferred", "planned", "based", "kept"}, w.Text)
+	if !irregular && !strings.HasSuffix(w.Text, "ed") && w.Text != "was" || settles || w.Term == "not" {
+		return false
+	}
+	if i == 0 || strings.Contains(gapBefore(s, i), ":") {
+		return next.Stop || next.Capital || isNumber(next.Text)
+	}
+	actor := s.Words[i-1]
+	passive := slices.Contains([]string{"on", "in", "at", "by", "for", "with", "as", "via", "through"}, next.Text)
+	return slices.Contains([]string{"i", "we", "he", "she", "they", "just"}, actor.Text) || !actor.Stop && !passive
 }

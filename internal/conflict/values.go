@@ -1,17 +1,29 @@
 package conflict
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/lexicon"
 )
 
 // A value is something that a statement can get wrong. Only values of one kind can differ.
 type value struct {
 	lexicon.Range
-	kind string
-	text string
+	kind  string
+	class *lexicon.Concept // the concept that a name is an instance of, if the vocabulary knows
+	text  string           // in a form that can be compared
+	terms []string         // of a name, as the index has them
+
+	clause bag // the other words of its clause
+	before bag // those of them before it
+}
+
+func (v value) equals(other value) bool {
+	return v.text == other.text || v.kind == kindName && slices.ContainsFunc(v.terms, func(term string) bool { return slices.Contains(other.terms, term) })
 }
 
 const (
@@ -22,33 +34,34 @@ const (
 	kindNumber  = "number"
 	kindSpan    = "duration"
 	kindMoney   = "money"
-	kindAddress = "address"
 )
 
 var (
-	months   = strings.Fields("january february march april may june july august september october november december")
-	weekdays = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
-	numbers  = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
-	// The units whose values can be compared with one another.
-	durations = strings.Fields("ms s sec second m min minut h hr hour d day week month year 秒 分 小 天 周 年")
-	monies    = strings.Fields("usd eur gbp cny rmb dollar euro pound yuan 元 块 万")
+	months    = strings.Fields("january february march april may june july august september october november december")
+	weekdays  = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
+	numbers   = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
+	durations = map[string]float64{
+		"ms": 0.001, "s": 1, "sec": 1, "second": 1, "秒": 1, "min": 60, "minut": 60, "分": 60, "h": 3600, "hr": 3600, "hour": 3600, "小": 3600,
+		"d": 86400, "day": 86400, "天": 86400, "week": 604800, "周": 604800, "month": 2592000, "year": 31536000, "年": 31536000,
+	}
+	monies = strings.Fields("usd eur gbp cny rmb dollar euro pound yuan 元 块 万")
 )
 
-// readValues finds the values of a sentence, and marks their words.
-func readValues(s *lexicon.Sentence, concepts []lexicon.Mention) (values []value, taken []bool) {
-	taken = make([]bool, len(s.Words))
+// readValues finds the values of a sentence. Capitalised words in a row are one name.
+func readValues(s *lexicon.Sentence, concepts []lexicon.Mention) (values []value) {
 	for i := 0; i < len(s.Words); {
 		v := valueAt(s, i, concepts)
-		if v.kind == "" {
-			i++
-			continue
-		}
-		values = append(values, v)
-		for ; i < v.To; i++ {
-			taken[i] = true
+		last := len(values) - 1
+		switch i = max(v.To, i+1); {
+		case v.kind == "":
+		case last >= 0 && v.kind == kindName && values[last].kind == kindName && values[last].To == v.From && gapBefore(s, v.From) == " ":
+			name := &values[last]
+			name.To, name.text, name.terms, name.class = v.To, name.text+v.text, append(name.terms, v.terms...), cmp.Or(name.class, v.class)
+		default:
+			values = append(values, v)
 		}
 	}
-	return values, taken
+	return values
 }
 
 func valueAt(s *lexicon.Sentence, i int, concepts []lexicon.Mention) value {
@@ -64,12 +77,16 @@ func valueAt(s *lexicon.Sentence, i int, concepts []lexicon.Mention) value {
 		for _, w := range s.Words[i : i+n] {
 			v.text += w.Term
 		}
+		if kind == kindName {
+			v.terms = analysis.Terms(s.Quote(v.Range))
+		}
 		return v
 	}
 	for _, m := range concepts {
-		if m.From == i && m.Wording.Instance && m.Concept.Name != "family" {
-			v := span(conceptMark+m.Concept.Name, m.To-i)
-			v.text = strings.TrimSuffix(v.text, "esql") // Postgres is PostgreSQL
+		// A person has one editor, and any number of relatives and pets.
+		if m.From == i && m.Wording.Instance && (w.Capital || m.Concept.Facet == lexicon.OfProject && w.Wide() || !w.Wide() && !isWording(concepts, m)) {
+			v := span(kindName, m.To-i)
+			v.class, v.text = m.Concept, strings.TrimSuffix(v.text, "esql") // Postgres is PostgreSQL
 			return v
 		}
 	}
@@ -78,7 +95,7 @@ func valueAt(s *lexicon.Sentence, i int, concepts []lexicon.Mention) value {
 		parts++
 	}
 	if date, n := dateAt(text, i); n > 0 {
-		return value{lexicon.Range{From: i, To: i + n}, kindDate, date}
+		return value{Range: lexicon.Range{From: i, To: i + n}, kind: kindDate, text: date}
 	}
 	switch {
 	case isNumber(w.Text) && strings.Contains(w.Text, ":"), isNumber(w.Text) && slices.Contains([]string{"am", "pm", "点"}, text(i+1)):
@@ -90,13 +107,18 @@ func valueAt(s *lexicon.Sentence, i int, concepts []lexicon.Mention) value {
 	case isNumber(w.Text), slices.Contains(numbers[2:], w.Text), isChineseCount(s, i):
 		return quantityAt(s, i)
 	case parts > 1 && strings.ContainsAny(s.Quote(lexicon.Range{From: i, To: i + parts}), "._0123456789"):
-		return span(kindAddress, parts)
-	case w.Capital && !w.Stop && (i > 0 || len(s.Words) > 1 && s.Words[1].Capital && !s.Words[1].Stop) && !isAcronym(s, i), !w.Wide() && s.Chinese():
+		return span(kindName, parts)
+	case w.Capital && !w.Stop && (i > 0 || len(s.Words) > 1 && s.Words[1].Capital && !s.Words[1].Stop && gapBefore(s, 1) == " ") && !isAcronym(s, i), !w.Wide() && s.Chinese():
 		if !slices.Contains(monies, w.Term) {
 			return span(kindName, parts)
 		}
 	}
 	return value{}
+}
+
+// isWording reports whether an instance is also a concept in its own right, as "sister" is.
+func isWording(concepts []lexicon.Mention, instance lexicon.Mention) bool {
+	return slices.ContainsFunc(concepts, func(m lexicon.Mention) bool { return m.Range == instance.Range && !m.Wording.Instance })
 }
 
 func isNumber(word string) bool { return word != "" && word[0] >= '0' && word[0] <= '9' }
@@ -126,7 +148,6 @@ func dateAt(text func(int) string, i int) (date string, words int) {
 		}
 		return strings.TrimLeft(month, "0") + "/" + strings.TrimLeft(day, "0"), n
 	}
-	number := func(month int) string { return strings.Fields("0 1 2 3 4 5 6 7 8 9 10 11 12")[month] }
 	switch {
 	case isYear(text(i)) && text(i+1) == "年" && text(i+3) == "月" && isNumber(text(i+4)):
 		return format(text(i+2), text(i+4), 5)
@@ -135,9 +156,9 @@ func dateAt(text func(int) string, i int) (date string, words int) {
 	case isNumber(text(i)) && text(i+1) == "月" && isNumber(text(i+2)):
 		return format(text(i), text(i+2), 3)
 	case month(text(i)) > 0 && isNumber(text(i+1)):
-		return format(number(month(text(i))), text(i+1), 2)
+		return format(strconv.Itoa(month(text(i))), text(i+1), 2)
 	case isNumber(text(i)) && month(text(i+1)) > 0:
-		return format(number(month(text(i+1))), text(i), 2)
+		return format(strconv.Itoa(month(text(i+1))), text(i), 2)
 	}
 	return "", 0
 }
@@ -147,12 +168,16 @@ func quantityAt(s *lexicon.Sentence, i int) value {
 	w := s.Words[i]
 	v := value{Range: lexicon.Range{From: i, To: i + 1}, kind: kindNumber, text: w.Term}
 	if n := slices.Index(numbers, w.Text); n > 0 {
-		v.text = strings.Fields("0 1 2 3 4 5 6 7 8 9 10 11 12")[n]
+		v.text = strconv.Itoa(n)
 	}
 	for w.Wide() && s.Joined(v.To) && strings.Contains(chineseDigits, s.Words[v.To].Text) {
 		v.text, v.To = v.text+s.Words[v.To].Text, v.To+1
 	}
 	unit, before := "", strings.TrimRight(s.Text[:w.Start], " ")
+	if attached := strings.TrimLeft(w.Whole, "0123456789."); attached != w.Whole && durations[attached] > 0 && len(attached) == 1 {
+		v.kind, v.text = kindSpan, inSeconds(v.text, attached) // one letter is no word of its own
+		return v
+	}
 	if v.To < len(s.Words) {
 		unit = s.Words[v.To].Term
 	}
@@ -162,8 +187,17 @@ func quantityAt(s *lexicon.Sentence, i int) value {
 	case slices.Contains(monies, unit), i > 0 && slices.Contains(monies, s.Words[i-1].Term),
 		slices.ContainsFunc([]string{"$", "€", "£", "¥"}, func(sign string) bool { return strings.HasSuffix(before, sign) }):
 		v.kind = kindMoney
-	case slices.Contains(durations, unit):
-		v.kind, v.text, v.To = kindSpan, v.text+string([]rune(unit)[:1]), v.To+1
+	case durations[unit] > 0:
+		v.kind, v.text, v.To = kindSpan, inSeconds(v.text, unit), v.To+1
 	}
 	return v
+}
+
+// inSeconds lets "60s" agree with "1 minute".
+func inSeconds(count, unit string) string {
+	n, err := strconv.ParseFloat(count, 64)
+	if err != nil {
+		return count + unit
+	}
+	return strconv.FormatFloat(n*durations[unit], 'f', -1, 64) + "s"
 }

@@ -6,18 +6,27 @@ import "math"
 type Coverage struct {
 	Share       float64 // of the question's words, each weighted by its rarity
 	Surprise    float64 // 0 if a tree of this size would hold such a match by chance, 1 if it hardly could
+	Known       float64 // Share, making light of words that memory has never seen
 	Distinctive float64 // Share among the words that could single out a project
 }
+
+const (
+	unseenPlain = 0.3
+	// A word that no project has cannot speak for another one. It only casts some doubt.
+	unseenDistinctive   = 0.4
+	everydayDistinctive = 0.5
+)
 
 // rateUnits gives each unit the rarity of its likeliest match. A word that memory never saw is as rare as can be.
 func (q *Query) rateUnits(unseen float64) {
 	for i := range q.units {
-		q.units[i].rarity = 0
+		q.units[i].rarity, q.units[i].unseen = 0, true
 	}
 	for _, exact := range []bool{true, false} {
 		for _, a := range q.alternatives {
 			c := &q.clauses[a.clause]
 			for _, u := range c.covers {
+				q.units[u].unseen = q.units[u].unseen && c.kind == "character"
 				if unit := &q.units[u]; exact == (a.stands && c.kind != "character") && (unit.rarity == 0 || exact && a.rarity < unit.rarity) {
 					if unit.rarity = a.rarity; c.kind == "character" {
 						unit.rarity = (a.rarity + unseen) / 2
@@ -27,8 +36,12 @@ func (q *Query) rateUnits(unseen float64) {
 		}
 	}
 	for i := range q.units {
-		if q.units[i].rarity == 0 {
-			q.units[i].rarity = unseen
+		u := &q.units[i]
+		if u.rarity == 0 {
+			u.rarity = unseen
+		}
+		if u.unseen && u.plain {
+			u.rarity *= unseenPlain
 		}
 	}
 }
@@ -71,13 +84,19 @@ func (r *Ranker) cover(covered []float64, hits []hit, worth float64) {
 // coverage takes the best of the question's wordings.
 func (r *Ranker) coverage(covered []float64) (best Coverage) {
 	for wording := range r.Query.wordings {
-		var asked, found, askedDistinctive, foundDistinctive float64
+		var asked, found, askedKnown, askedDistinctive, foundDistinctive float64
 		for i, u := range r.Query.units {
 			if u.wording != wording {
 				continue
 			}
 			weight := u.size * u.rarity
 			asked, found = asked+weight, found+weight*covered[i]
+			if u.unseen {
+				weight *= unseenDistinctive
+			}
+			if askedKnown += weight; u.everyday {
+				weight *= everydayDistinctive
+			}
 			if !u.generic {
 				askedDistinctive, foundDistinctive = askedDistinctive+weight, foundDistinctive+weight*covered[i]
 			}
@@ -86,7 +105,7 @@ func (r *Ranker) coverage(covered []float64) (best Coverage) {
 			continue
 		}
 		// found is minus the log of the chance that a passage holds all those words.
-		best = Coverage{Share: found / asked, Surprise: min(max((found-math.Log(r.passageCount)+3)/7, 0), 1)}
+		best = Coverage{Share: found / asked, Known: min(found/askedKnown, 1), Surprise: min(max((found-math.Log(r.passageCount)+3)/7, 0), 1)}
 		if askedDistinctive > 0 {
 			best.Distinctive = foundDistinctive / askedDistinctive
 		}

@@ -53,11 +53,14 @@ type Query struct {
 
 // A unit is a word or wide character of the question, as counted in coverage.
 type unit struct {
-	wording int
-	word    string
-	size    float64 // in words
-	generic bool    // it cannot single out a project
-	rarity  float64
+	wording  int
+	word     string
+	size     float64 // in words
+	generic  bool    // it cannot single out a project
+	plain    bool    // if memory lacks it, that is no sign of a foreign subject
+	everyday bool    // it is in the vocabulary
+	unseen   bool
+	rarity   float64
 }
 
 type clause struct {
@@ -163,24 +166,26 @@ func (b *builder) assignRoles() {
 			b.roles[i] = content
 		}
 	}
-	generic := make([]bool, len(s.Words))
+	generic, everyday, plain := make([]bool, len(s.Words)), make([]bool, len(s.Words)), s.Mask(lexicon.Plain)
 	for _, m := range b.Concepts {
 		for i := m.From; i < m.To; i++ {
 			if w := s.Words[i]; !w.Stop && (w.Wide() || b.roles[i] == light && m.To-m.From > 1) || m.Wording.Terms() == nil && i == m.From {
 				b.roles[i] = content
 			}
+			everyday[i], plain[i] = !m.Wording.Instance, plain[i] || m.Concept.Facet != "" && !m.Wording.Instance
 			generic[i] = m.Concept.Facet == lexicon.OfProject && !m.Wording.Instance
 		}
 	}
 	b.assign(aside, b.Aside)
 	b.assign(omitted, b.Omit)
-	// Whoever asks for only "go" or 会 means it.
-	if len(b.Aside)+len(b.Omit) == 0 && len(s.Words) <= 2 && !slices.Contains(b.roles, content) {
+	// Whoever asks for only "go" or 京都 means it.
+	if len(b.Aside)+len(b.Omit) == 0 && len(s.Words) <= 2 && (s.Joined(1) || !slices.Contains(b.roles, content)) {
 		b.assign(content, []lexicon.Range{{To: len(s.Words)}})
 	}
 	for i, w := range s.Words {
 		if b.unitOf[i] = -1; b.roles[i] >= light {
-			u := unit{wording: b.number, word: w.Text, size: 1, generic: generic[i] || b.roles[i] == light}
+			u := unit{wording: b.number, word: w.Text, size: 1, everyday: everyday[i], plain: plain[i] || lexicon.Plain.Holds(strings.TrimSuffix(w.Text, "s"))}
+			u.generic = generic[i] || b.roles[i] == light || u.plain
 			if w.Wide() {
 				u.size = wideSize
 			}

@@ -180,3 +180,14 @@ func (q *Query) Frequency(term string) int {
 	}
 	return 0
 }
+
+// OtherTerms returns the terms that stand for the user's words: respellings, and those of other wordings.
+func (q *Query) OtherTerms() (terms []string) {
+	for _, a := range q.alternatives {
+		c := &q.clauses[a.clause]
+		if c.kind != "concept" && c.kind != "character" && (!a.stands || len(c.covers) > 0 && q.units[c.covers[0]].wording > 0) {
+			terms = append(terms, a.terms...)
+		}
+	}
+	return terms
+}
