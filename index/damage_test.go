@@ -3,6 +3,7 @@ package index_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/index"
 )
 
@@ -80,6 +82,25 @@ func TestDamageUnderAServer(t *testing.T) {
 	s.write("new.md", "The gate code is wombat.")
 	s.expect(server, "wombat", "new.md")
 	s.stored("*/*.zap")
+}
+
+// Reading a mapped file past its new end is a fault, which would otherwise end the process.
+func TestTruncationDuringASearch(t *testing.T) {
+	s := newSite(t, 12)
+	backend, err := index.OpenLocal(corpus.Tree{Roots: []corpus.Root{{Dir: s.root}}}, s.state, true)
+	s.must(err)
+	defer backend.Close()
+	time.Sleep(40 * time.Millisecond) // so that the files are read from the index
+	for _, want := range []error{index.ErrDamaged, nil} {
+		view, err := backend.View(t.Context())
+		if s.must(err); want != nil {
+			s.must(os.Truncate(s.stored("*/*.zap"), 0))
+		}
+		if _, err := view.Documents(t.Context(), view.Catalog().Entries); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+		view.Close()
+	}
 }
 
 // A running server cannot see this damage coming. It may miss a file, but it neither fails nor misquotes.

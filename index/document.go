@@ -2,6 +2,7 @@ package index
 
 import (
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"path"
@@ -48,7 +49,7 @@ type reader struct {
 // gone. It passes each term and its weight to count, if that is not nil.
 func (r *reader) read(file corpus.File, count func(term string, weight int)) (*Entry, *Document) {
 	entry := &Entry{Info: corpus.Info{ID: file.ID}, stamp: file.Stamp, unsettled: !file.Stamp.Settled(time.Now())}
-	parsed, err := file.Read()
+	parsed, err := parse(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -73,6 +74,16 @@ func (r *reader) read(file corpus.File, count func(term string, weight int)) (*E
 		}
 	}
 	return entry, doc
+}
+
+// parse keeps a fault in a parser to the one file: it runs on goroutines that no caller could guard.
+func parse(file corpus.File) (doc *corpus.Document, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("recall failed to parse it (%v); please report this", cause)
+		}
+	}()
+	return file.Read()
 }
 
 func (r *reader) analyse(parsed *corpus.Document, count func(term string, weight int)) *Document {
