@@ -14,7 +14,7 @@ import (
 	"github.com/recall/recall/corpus"
 )
 
-// contents is what a tenant's catalogue records hold, deflated.
+// contents is what a tenant's catalogue records hold.
 type contents struct {
 	entries []*Entry  // sorted by id, the unreadable ones included
 	records []holding // of each entry
@@ -53,12 +53,28 @@ func (m *contents) holdingOf(id string) holding {
 	return holding{}
 }
 
+// Lucene compresses base64 poorly, so records are deflated first. A writer is too large to make for each.
+var deflaters = sync.Pool{New: func() any {
+	w, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
+	return w
+}}
+
 func deflate(data []byte) []byte {
 	var out bytes.Buffer
-	w, _ := flate.NewWriter(&out, flate.BestSpeed) // the level is valid, and a buffer takes every write
-	_, _ = w.Write(data)
+	w := deflaters.Get().(*flate.Writer)
+	defer deflaters.Put(w)
+	w.Reset(&out)
+	_, _ = w.Write(data) // a buffer takes every write
 	_ = w.Close()
 	return out.Bytes()
+}
+
+func decodeDeflated(deflated []byte, record func(*codec)) error {
+	data, err := io.ReadAll(flate.NewReader(bytes.NewReader(deflated)))
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return decode(data, record)
 }
 
 // published is one generation of a tenant. Views share it.
@@ -96,12 +112,8 @@ func (s store) load(ctx context.Context, h head) (*published, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(flate.NewReader(bytes.NewReader(slices.Concat(parts...))))
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
-	}
 	var m contents
-	if err := decode(data, m.code); err != nil {
+	if err := decodeDeflated(slices.Concat(parts...), m.code); err != nil {
 		return nil, err
 	}
 	return s.newPublished(h, m), nil

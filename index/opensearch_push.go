@@ -111,13 +111,13 @@ func (p *push) writeBatch(ctx context.Context, files []corpus.File, total int) e
 		if held[file.ID] = p.base.holdingOf(file.ID); held[file.ID].digest == digest {
 			continue
 		}
-		stored := record{Born: p.head.Generation + 1, Key: p.newKey(), Data: data}
+		stored := record{Born: p.head.Generation + 1, Key: p.newKey(), Data: deflate(data)}
 		stored.setTerms(counts)
 		write, err := p.writing(stored)
 		if err != nil {
 			return err
 		}
-		actions, held[file.ID] = append(actions, write), holding{stored.Key, digest, int64(len(data))}
+		actions, held[file.ID] = append(actions, write), holding{stored.Key, digest, int64(len(stored.Data))}
 	}
 	oversized, err := p.bulk(ctx, actions, false)
 	if err != nil {

@@ -2,9 +2,11 @@ package index
 
 import (
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -16,7 +18,7 @@ import (
 // an aggregation lists their counts. Unlike hits, that has no result window and reads no
 // stored fields.
 
-// A termCode is a term's hash. A file's counts field holds it with the count in the low bits.
+// A termCode is a term's hash. A file's counts field is a sorted run of 64-bit numbers, each a code and then a count.
 type termCode int64
 
 const (
@@ -36,10 +38,9 @@ func (c termCode) String() string { return strconv.FormatInt(int64(c), 36) }
 // setTerms fills in what a file is found by.
 func (r *record) setTerms(counts map[termCode]int) {
 	var terms []byte
-	r.Counts = make([]int64, 0, len(counts))
-	for code, count := range counts {
+	for _, code := range slices.Sorted(maps.Keys(counts)) {
 		terms = append(strconv.AppendInt(terms, int64(code), 36), ' ')
-		r.Counts = append(r.Counts, int64(code)<<countBits|int64(min(count, maxCount)))
+		r.Counts = binary.BigEndian.AppendUint64(r.Counts, uint64(code)<<countBits|uint64(min(counts[code], maxCount)))
 	}
 	r.Terms = string(terms)
 }
@@ -63,26 +64,26 @@ state.codes = codes;
 state.out = new StringBuilder();`
 
 // mapScript writes a record's key, then the place among the codes and the count of each
-// term that it holds. Doc values come sorted, so each is found by a binary search.
+// term that it holds. Both lists are sorted, so each is found by a binary search.
 const mapScript = `
 StringBuilder out = state.out;
 long[] codes = state.codes;
 int bits = params.bits;
 long key = doc['key'].value;
 out.append(key);
-if (codes.length > 0) {
-  List counts = doc['counts'];
-  int size = counts.size(), at = 0;
-  for (int c = 0; c < codes.length && at < size; c++) {
-    long least = codes[c] << bits;
-    int end = size;
+if (codes.length > 0 && key > 0) {
+  BytesRef counts = doc['counts'].value;
+  byte[] bytes = counts.bytes;
+  int at = 0;
+  for (int c = 0; c < codes.length; c++) {
+    int end = counts.length / 8;
     while (at < end) {
       int middle = (at + end) >>> 1;
-      if ((long) counts.get(middle) < least) { at = middle + 1; } else { end = middle; }
-    }
-    if (at < size) {
-      long count = (long) counts.get(at) - least;
-      if (count >> bits == 0) { out.append(' ').append(c).append(' ').append(count); }
+      long held = 0;
+      for (int i = 0; i < 8; i++) { held = held << 8 | (bytes[counts.offset + 8 * middle + i] & 255); }
+      long count = held - (codes[c] << bits);
+      if (count < 0) { at = middle + 1; } else { end = middle; }
+      if (count >> bits == 0) { out.append(' ').append(c).append(' ').append(count); break; }
     }
   }
 }

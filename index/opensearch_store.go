@@ -34,7 +34,7 @@ const indexDefinition = `{
       "born":   {"type": "long"},
       "key":    {"type": "long", "index": false},
       "terms":  {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": false},
-      "counts": {"type": "long", "index": false},
+      "counts": {"type": "binary", "doc_values": true},
       "data":   {"type": "binary"}
     }
   }
@@ -48,8 +48,8 @@ type record struct {
 	Born   int       `json:"born"` // the generation that it was written for
 	Key    recordKey `json:"key"`
 	Terms  string    `json:"terms,omitempty"`
-	Counts []int64   `json:"counts,omitempty"`
-	Data   []byte    `json:"data"`
+	Counts []byte    `json:"counts,omitempty"`
+	Data   []byte    `json:"data"` // deflated
 }
 
 type head struct {

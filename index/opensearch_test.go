@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -186,7 +187,7 @@ func TestOpenSearchSendsOnlyWhatChanged(t *testing.T) {
 	notes := notebook(t.TempDir()).write(t, "kept.md", "vole", "touched.md", dated, "edited.md", "otter")
 	var sent atomic.Int32
 	b := through(t, url, notes.tree(), func(_ http.ResponseWriter, _ *http.Request, body []byte, forward func()) {
-		sent.Add(int32(bytes.Count(body, []byte(`"counts":[`))))
+		sent.Add(int32(bytes.Count(body, []byte(`"counts":"`))))
 		forward()
 	})
 	viewNow(t, b)
@@ -200,7 +201,7 @@ func TestOpenSearchSendsOnlyWhatChanged(t *testing.T) {
 
 func TestOpenSearchRetriesWhatIsRejected(t *testing.T) {
 	url := scratchIndex(t)
-	notes := notebook(t.TempDir()).write(t, "one.md", "heron", "two.md", "heron", "three.md", "heron", "huge.md", strings.Repeat("otter ", 2000))
+	notes := notebook(t.TempDir()).write(t, "one.md", "heron", "two.md", "heron", "three.md", "heron", "huge.md", "otter "+fmt.Sprint(rand.New(rand.NewPCG(8, 8)).Perm(2000)))
 	var requests, bulks atomic.Int32
 	b := through(t, url, notes.tree(), func(w http.ResponseWriter, r *http.Request, body []byte, forward func()) {
 		switch items := bytes.Count(body, []byte(`{"index":{`)); {

@@ -116,7 +116,7 @@ func (v *remoteView) Documents(ctx context.Context, entries []*Entry) ([]*Docume
 	docs := make([]*Document, len(records))
 	for i := 0; i < len(records) && err == nil; i++ {
 		docs[i] = new(Document)
-		err = decode(records[i], docs[i].code)
+		err = decodeDeflated(records[i], docs[i].code)
 	}
 	if errors.Is(err, ErrDamaged) {
 		v.published.damaged.Store(true)

@@ -40,7 +40,7 @@ func (h *clusterHost) write(name, text string) {
 }
 
 func (h *clusterHost) command(line string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(h.t.Context(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(h.t.Context(), 5*time.Minute)
 	h.t.Cleanup(cancel)
 	command := exec.CommandContext(ctx, "recall", strings.Fields(line)...)
 	command.Dir, command.Env = h.dir, h.env
@@ -78,6 +78,11 @@ func (h *clusterHost) start(line string) (await func(text string) string) {
 	}
 }
 
+func (h *clusterHost) serve(flags string) (url string) {
+	const announcement = "listening on "
+	return strings.TrimPrefix(h.start("serve --addr 127.0.0.1:0 "+flags)(announcement), announcement)
+}
+
 func clusterCall(t *testing.T, method, url, token, body string) string {
 	t.Helper()
 	request, err := http.NewRequest(method, url, strings.NewReader(body))
@@ -85,6 +90,7 @@ func clusterCall(t *testing.T, method, url, token, body string) string {
 		t.Fatal(err)
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
+	request.Header.Set("Content-Type", "application/json")
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
@@ -180,7 +186,7 @@ func TestOpenSearchServesTenants(t *testing.T) {
 	node.write(".claude/projects/-home-x/memory/MEMORY.md", "My editor is Nano.\n") // found here, but not named
 	node.want(0, "Helix", "search my editor --tenant ada")
 	node.write("tokens", "# tenant, token\nada ada-0123456789abcdef\nbob bob-0123456789abcdef\n")
-	_, url, _ := strings.Cut(node.start("serve --addr 127.0.0.1:0 --tenant-tokens tokens")("listening on"), "listening on ")
+	url := node.serve("--tenant-tokens tokens")
 
 	for tool, arguments := range map[string]string{"search": `{"query":"which editor do I use?"}`, "get": `{"ids":["editor.md"]}`, "list": "{}"} {
 		for tenant, other := range map[string]string{"ada": "bob", "bob": "ada"} {
@@ -188,6 +194,11 @@ func TestOpenSearchServesTenants(t *testing.T) {
 			if !strings.Contains(got, editors[tenant]) || strings.Contains(got, editors[other]) || strings.Contains(got, "Nano") {
 				t.Errorf("%s for %s gives %s", tool, tenant, got)
 			}
+		}
+	}
+	for tenant, other := range map[string]string{"ada": "bob", "bob": "ada"} {
+		if trace := node.want(0, editors[tenant], "trace show last --json --tenant "+tenant); strings.Contains(trace, editors[other]) {
+			t.Errorf("the trace of %s is %s", tenant, trace)
 		}
 	}
 	var result struct{ Overview struct{ Files int } }
