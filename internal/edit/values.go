@@ -78,3 +78,6 @@ func CheckFolderName(what, name string) error {
 func LinkTarget(name string) string {
 	return strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "\n", "%0A", "\r", "%0D").Replace(name)
 }
+
+// FoldName spells a file name as a disk that ignores case and composition compares it.
+func FoldName(name string) string { return norm.NFC.String(strings.ToLower(strings.ToUpper(name))) }

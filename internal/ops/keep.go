@@ -9,7 +9,7 @@ import (
 	"github.com/recall/recall/retrieve"
 )
 
-func keepOps() []Op { return slices.Concat(journalOps()) }
+func keepOps() []Op { return slices.Concat(entryOps(), journalOps(), ledgerOps(), trackerOps()) }
 
 // A keeper is a call that works on the write root.
 type keeper struct {

@@ -85,6 +85,17 @@ func (k keeper) roleSnapshot(ctx context.Context, args snapshotArgs, result *sna
 	return err
 }
 
+// refreshSnapshot keeps a role's next start from loading what was just forgotten.
+func (k keeper) refreshSnapshot(ctx context.Context, result Result) {
+	if !k.home.Has(path.Join(k.home.RoleDir, edit.SnapshotFile)) {
+		return
+	}
+	role := snapshot.Role{Home: k.home, Days: roleDays, Now: k.now, ID: k.id}
+	if _, err := role.Regenerate(ctx, k.Config.Budgets.Snapshot); err != nil {
+		result.Warn(err.Error())
+	}
+}
+
 // A gatherer reads start-up context through the engine, so that it serves every layout, root and back end.
 type gatherer struct {
 	engine  *retrieve.Engine

@@ -1,0 +1,129 @@
+package entry
+
+import (
+	"context"
+	"encoding/json"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/recall/recall/internal/edit"
+)
+
+// Erasure is a file, or some of its lines, to be erased for good.
+type Erasure struct {
+	Tree  edit.Tree
+	Name  string
+	Lines []edit.Span // none means the whole file
+	seen  string      // the file as the user saw it
+}
+
+// PlanErasure reads what would go. ranges is empty, or lines from 1 as in "3,7-9".
+func PlanErasure(tree edit.Tree, name, ranges string) (Erasure, error) {
+	f, err := tree.Read(name)
+	if err != nil {
+		return Erasure{}, err
+	}
+	e := Erasure{Tree: tree, Name: f.Name, seen: f.String()}
+	if ranges == "" {
+		return e, nil
+	}
+	for text := range strings.SplitSeq(ranges, ",") {
+		first, last, isRange := strings.Cut(strings.TrimSpace(text), "-")
+		if !isRange {
+			last = first
+		}
+		from, _ := strconv.Atoi(first) // what is no number is 0, and is refused
+		to, _ := strconv.Atoi(last)
+		if from < 1 || to < from || to > f.Len() {
+			return e, edit.Mistakef("the lines are %q and %s has %d; give numbers within it, such as 3 or 3,7-9", ranges, name, f.Len())
+		}
+		e.Lines = append(e.Lines, edit.Span{From: from - 1, To: to})
+	}
+	return e, nil
+}
+
+func (e Erasure) takes(line int) bool {
+	return len(e.Lines) == 0 || slices.ContainsFunc(e.Lines, func(s edit.Span) bool { return s.From <= line && line < s.To })
+}
+
+// Preview returns the lines that would go, each after its number.
+func (e Erasure) Preview() (lines []string) {
+	for i, line := range edit.Split(e.seen) {
+		if e.takes(i) {
+			lines = append(lines, strconv.Itoa(i+1)+": "+line)
+		}
+	}
+	return lines
+}
+
+// Erase removes the text, its index line and the role's snapshot, and returns the files besides its own that changed.
+// The copies go first, so that an erasure that fails can be run again.
+func (e Erasure) Erase(ctx context.Context) (others []string, err error) {
+	err = e.Tree.Change(ctx, func(tx *edit.Tx) error {
+		others = nil
+		f, err := tx.Open(e.Name)
+		if err != nil {
+			return err
+		}
+		if len(e.Lines) > 0 && !strings.HasPrefix(f.String(), e.seen) {
+			return edit.Mistakef("%s has changed meanwhile, so its line numbers may have too; look at it and try again", e.Name)
+		}
+		x, err := indexOver(tx, f)
+		if err != nil {
+			return err
+		}
+		listed := x.String()
+		if err := e.cut(f, x); err != nil {
+			return err
+		}
+		if x.String() != listed {
+			others = append(others, x.Name)
+		}
+		snapshot, err := tx.Open(path.Join(edit.Scope(f.Name), edit.SnapshotFile))
+		if err == nil && snapshot.Name != f.Name && strings.HasPrefix(snapshot.BodyText(), "# Memory snapshot") {
+			others, err = append(others, snapshot.Name), tx.Remove(snapshot)
+		}
+		switch {
+		case err != nil:
+			return err
+		case len(e.Lines) > 0:
+			return tx.Save(x.File, f)
+		}
+		if err := tx.Save(x.File); err != nil {
+			return err
+		}
+		return tx.Remove(f)
+	})
+	return others, err
+}
+
+// cut changes the file and its index in memory. The index repeats a name and a description, so it follows those lines.
+func (e Erasure) cut(f *edit.File, x index) error {
+	if len(e.Lines) == 0 {
+		x.unlist(f.Name)
+		return nil
+	}
+	before, _ := f.Document() // a file that cannot be parsed has neither
+	for i := f.Len() - 1; i >= 0; i-- {
+		if e.takes(i) {
+			f.Splice(i, i+1)
+		}
+	}
+	if path.Ext(f.Name) == ".json" && !json.Valid([]byte(f.String())) {
+		return edit.Mistakef("without those lines %s would not be valid JSON; purge the whole task", f.Name)
+	}
+	after, _ := f.Document()
+	if before == nil || after == nil || before.Name == after.Name && before.Description == after.Description {
+		return nil
+	}
+	line := x.lineFor(f.Name, after.Name, after.Description)
+	if own, _ := x.find(f.Name); len(own) > 0 {
+		x.list(f.Name, line)
+	}
+	if f.Key(indexLineKey) != "" {
+		f.SetKey(indexLineKey, edit.Scalar(line))
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/recall/recall/internal/edit"
+)
+
+const taskWindow = 50
+
+// Task is a row of the task ledger. In an update, an empty field keeps its cell.
+type Task struct{ ID, Status, Goal, Ref, Details string }
+
+// PutTask updates the task with the given id or adds one, under the next id if it has none.
+// A task that was archived comes back with what it had.
+func (l Ledger) PutTask(ctx context.Context, task Task) (id string, change Change, err error) {
+	change, err = l.change(ctx, func(d *draft) error {
+		current := tasks.table(d.ledger)
+		body, _ := tasks.find(&d.archive.Text)
+		archived := tableIn(&d.archive.Text, body)
+		id = cmp.Or(escape(edit.OneLine(task.ID)), nextID(archived, current))
+		r, listed := current.task(id)
+		old, wasArchived := archived.task(id)
+		status := escape(strings.ToUpper(task.Status))
+		switch {
+		case listed:
+		case wasArchived:
+			r = old
+		case strings.TrimSpace(task.Goal) == "" && task.ID != "":
+			return edit.Mistakef("there is no task %s; give a goal to add it", id)
+		case strings.TrimSpace(task.Goal) == "":
+			return edit.Mistakef("the goal is empty; give a goal to add a task, or an id to update one")
+		default:
+			r, status, d.Created = current.newRow(), cmp.Or(status, "TODO"), true
+			r.set(current.column("id", 0), id)
+		}
+		r.set(current.column("status", 1), status)
+		r.set(current.column("goal", 2), escape(task.Goal))
+		r.set(current.column("ref", 3), escape(task.Ref))
+		r.set(current.column("details", 4), escape(task.Details))
+		newestFirst := current.runsBackwards()
+		switch {
+		case listed:
+			d.ledger.Splice(r.lines.From, r.lines.To, r.render()...)
+			return nil
+		case newestFirst:
+			d.ledger.Insert(current.rows[0].lines.From, r.render()...)
+		default:
+			d.ledger.Insert(current.end, r.render()...)
+		}
+		var spans []edit.Span
+		for _, r := range tasks.table(d.ledger).rows {
+			spans = append(spans, r.lines)
+		}
+		if newestFirst {
+			slices.Reverse(spans)
+		}
+		d.trim(tasks, spans, taskWindow)
+		return nil
+	})
+	return id, change, err
+}
+
+// task returns the last row with an id, which in the archive is its latest state.
+func (t table) task(id string) (row, bool) {
+	for _, r := range slices.Backward(t.rows) {
+		if plain(r.cell(t.column("id", 0))) == plain(id) {
+			return r, true
+		}
+	}
+	return row{}, false
+}
+
+// numberOf cuts the id BT-07 into "BT-" and "07".
+func (t table) numberOf(r row) (prefix, digits string, number int) {
+	id := strings.Trim(r.cell(t.column("id", 0)), "*_`")
+	prefix = strings.TrimRight(id, "0123456789")
+	number, _ = strconv.Atoi(id[len(prefix):]) // 0 if it has none
+	return prefix, id[len(prefix):], number
+}
+
+// runsBackwards reports whether most rows have a lower number than the one above.
+func (t table) runsBackwards() bool {
+	falls := 0
+	for i := 1; i < len(t.rows); i++ {
+		prefixAbove, _, above := t.numberOf(t.rows[i-1])
+		if prefix, _, number := t.numberOf(t.rows[i]); prefix == prefixAbove {
+			falls += cmp.Compare(above, number)
+		}
+	}
+	return falls > 1 // two rows that were merely given out of order say nothing
+}
+
+// nextID follows the highest id ever used, in its style.
+func nextID(tables ...table) string {
+	prefix, width, highest := "BT-", 2, 0
+	for _, t := range tables {
+		for _, r := range t.rows {
+			if own, digits, number := t.numberOf(r); number > highest && len(digits) < 10 {
+				prefix, width, highest = own, len(digits), number
+			}
+		}
+	}
+	return fmt.Sprintf("%s%0*d", prefix, width, highest+1)
+}
+
+// PutHypothesis updates the row with this very hypothesis, or adds one. Evidence that it replaces goes to the archive.
+func (l Ledger) PutHypothesis(ctx context.Context, hypothesis, status, evidence string) (Change, error) {
+	if hypothesis, status, evidence = escape(hypothesis), escape(status), wrap(escape(evidence)); hypothesis == "" {
+		return Change{}, edit.Mistakef("the hypothesis is empty; say what you suspect")
+	}
+	return l.change(ctx, func(d *draft) error {
+		t := hypotheses.table(d.ledger)
+		own, proof := t.column("hypothesis", 0), t.column("evidence", 2)
+		r, state := t.newRow(), status
+		if i := slices.IndexFunc(t.rows, func(r row) bool { return plain(r.cell(own)) == plain(hypothesis) }); i >= 0 {
+			r = t.rows[i]
+		} else {
+			r.lines, state, d.Created = edit.Span{From: t.end, To: t.end}, cmp.Or(status, "OPEN"), true
+			r.set(own, hypothesis)
+		}
+		if old := r.cell(proof); old != "" && evidence != "" && old != evidence {
+			d.keep(hypotheses, d.ledger.Lines()[r.lines.From:r.lines.To])
+		}
+		r.set(t.column("status", 1), state)
+		r.set(proof, evidence)
+		d.ledger.Splice(r.lines.From, r.lines.To, r.render()...)
+		return nil
+	})
+}
