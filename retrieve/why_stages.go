@@ -150,13 +150,16 @@ func (s *search) lostInRanking(f *rank.File) (l *loss) {
 	return l
 }
 
-// inItsWords adds the file's best passage, or else its first, as another wording.
+// inItsWords adds the file's best passage as another wording, or else its description or its first passage.
 func inItsWords(f *rank.File) func(*SearchArgs) {
-	passage := max(0, slices.IndexFunc(f.Doc.Passages, func(p corpus.Passage) bool { return p.Kind != corpus.Field }))
+	first := max(0, slices.IndexFunc(f.Doc.Passages, func(p corpus.Passage) bool { return p.Kind != corpus.Field }))
+	text := f.Doc.Quote(first)
 	if len(f.Passages) > 0 {
-		passage = f.Passages[0].Index
+		text = f.Passages[0].Text()
+	} else if len(analysis.Terms(f.Doc.Description)) > 1 {
+		text = f.Doc.Description
 	}
-	words := strings.Fields(strings.TrimLeft(startOf(f.Doc.Quote(passage)), "-*+># "))
+	words := strings.Fields(strings.TrimLeft(startOf(text), "-*+># "))
 	wording := cmp.Or(strings.TrimRight(strings.Join(words[:min(len(words), 10)], " "), "…"), f.Doc.Name)
 	return func(a *SearchArgs) {
 		if !slices.Contains(a.Also, wording) {

@@ -120,5 +120,5 @@ func whyEmpty(result ops.Search) string {
 	case len(trace.Periods) > 0:
 		why += fmt.Sprintf("%q was read as %s. ", trace.Periods[0].Words, trace.Periods[0].Days)
 	}
-	return why + "Try other words with --also, or `recall list --query`, which looks in every project."
+	return why + "Try other words with --also, or `recall list --query`, which looks in every project.\n`recall why QUERY FILE` says where a file was lost."
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/recall/recall/index"
 	"github.com/recall/recall/internal/traces"
 	"github.com/recall/recall/retrieve"
 	"github.com/recall/recall/route"
@@ -71,11 +72,19 @@ func (p *page) arguments(r *traces.Record) {
 	if r.Session != "" && r.Session != retrieve.DefaultSession {
 		rows = append(rows, []string{"session", r.Session})
 	}
-	rows = append(rows, []string{"index", fmt.Sprintf("%s, generation %d, %s not yet stored", r.Index.Backend, r.Index.Generation, count(r.Index.Pending, "change"))})
+	rows = append(rows, []string{"index", r.Index.Backend + ", " + generation(r.Index)})
 	for _, warning := range r.Warnings {
 		rows = append(rows, []string{"warning", warning})
 	}
 	p.table(rows)
+}
+
+// generation names the state of the index. Small changes are searched from memory for a while before they are stored.
+func generation(state index.State) string {
+	if state.Pending == 0 {
+		return fmt.Sprint("generation ", state.Generation)
+	}
+	return fmt.Sprintf("generation %d plus %s", state.Generation, count(state.Pending, "change"))
 }
 
 func rootFlag(root retrieve.RootSummary) string {

@@ -159,6 +159,6 @@ func (r *Replay) Text() string {
 	if r.Changed && len(rows) == 0 {
 		rows = append(rows, []string{"text", "the same lines are quoted, with other dates, line numbers or order"})
 	}
-	p.table(append(rows, []string{"index", fmt.Sprintf("generation %d then, %d now", r.Before.Index.Generation, r.After.Index.Generation)}))
+	p.table(append(rows, []string{"index", generation(r.Before.Index) + " then, " + generation(r.After.Index) + " now"}))
 	return p.String()
 }

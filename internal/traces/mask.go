@@ -68,14 +68,14 @@ func labelOf(word string) string {
 // valueAfter finds the value that follows a label. Plain words and numbers are prose,
 // as in "token: expired", unless they are assigned to a password.
 func valueAfter(text string, at int, password bool) (start, end int) {
-	const shortest = 6
+	const shortest, longest = 6, 256 // with no bound, a run of labels would take quadratic time
 	value := strings.TrimLeft(text[at:], " \t\"'`*:=：是为")
 	assigned := strings.ContainsAny(text[at:len(text)-len(value)], ":=：")
 	if after, ok := strings.CutPrefix(value, "is "); ok {
 		value = strings.TrimLeft(after, "\"'`")
 	}
 	start = len(text) - len(value)
-	value = value[:span(value, func(c byte) bool { return c > ' ' && c <= '~' && !strings.ContainsRune("\"'`,;", rune(c)) })]
+	value = value[:span(value[:min(len(value), longest)], func(c byte) bool { return c > ' ' && c <= '~' && !strings.ContainsRune("\"'`,;", rune(c)) })]
 	value = strings.TrimRight(value, ".?)")
 	isDate := len(value) == len("2006-01-02") && value[4] == '-' && value[7] == '-'
 	if password && assigned && value != "" || len(value) >= shortest && strings.ContainsAny(value, "0123456789") && !isDate {

@@ -10,13 +10,14 @@ import (
 	"github.com/recall/recall/route"
 )
 
-// A search reads no more of its arguments than these keep, so cutting changes no replay.
 const (
+	// A search reads no more of its arguments than these keep, so cutting changes no replay.
 	promptEnd    = 600 // bytes, at each end
 	mostMessages = 12  // the last of the history
 	mostWordings = 8
 
 	contextEnd = 6000
+	nameEnd    = 2048
 )
 
 // Redact returns a trace as it is stored, and leaves the trace itself as it was.
@@ -28,7 +29,7 @@ func Redact(trace *retrieve.Trace, origin Origin) *Record {
 		return cut(masked, promptEnd)
 	}
 	args := &r.Args
-	args.Query = prompt(args.Query)
+	args.Query, args.Cwd, args.Project = prompt(args.Query), cut(args.Cwd, nameEnd), cut(args.Project, nameEnd)
 	args.Also = each(args.Also[:min(len(args.Also), mostWordings)], prompt)
 	args.History = each(args.History[max(0, len(args.History)-mostMessages):], prompt)
 	if r.Masked {

@@ -103,9 +103,9 @@ func TestNoPieceOfAKeyIsStored(t *testing.T) {
 }
 
 func TestLongPromptsAreCut(t *testing.T) {
-	long := "first " + strings.Repeat("很长的 paste ", 20000) + "last"
+	long := "first " + strings.Repeat("很长的 paste ", 20000) + strings.Repeat("key:", 100000) + " last"
 	history := strings.Split(strings.Repeat(long[:3000]+"\x00", 40), "\x00")
-	record := Redact(search(t, nil, retrieve.SearchArgs{Query: long, History: history}), Origin{})
+	record := Redact(search(t, nil, retrieve.SearchArgs{Query: long, History: history, Cwd: long}), Origin{})
 	stored, _ := json.Marshal(record)
 	if query := record.Args.Query; len(stored) > 32<<10 || !utf8.ValidString(query) || !strings.HasPrefix(query, "first") || !strings.HasSuffix(query, "last") {
 		t.Errorf("stored %d bytes, with the query %q", len(stored), query)

@@ -36,7 +36,7 @@ export function candidate(c, best, marks, newer) {
     h("header", {},
       fileLink(c.id, c.passages?.[0]?.line),
       newer && badge("newer, so first", "warn"),
-      quoted ? badge("quoted", "good") : h("a.badge", { href: changed({ why: c.id }), title: "Ask why not" }, c.outcome),
+      quoted ? badge("quoted", "good") : h("a.badge.lost", { href: changed({ why: c.id }), title: "Ask why not" }, `lost at: ${c.outcome}`),
       h("strong.number", {}, c.score.toFixed(2))),
     h("div.score", {}, parts.filter((part) => part.value > 0).map((part) =>
       h("span", { "--share": part.value / (best || 1), "--colour": colourOf(part.name), title: `${part.name} ${part.value}` }))),

@@ -10,7 +10,7 @@ export async function doctorPage() {
   const state = `${count(files, "file")} · ${index.backend} index, generation ${index.generation}, ${(index.bytes / 1e6).toFixed(1)} MB`;
   return [
     h("div.heading", {}, h("h1", {}, "Doctor"), h("span.aside", {}, state)),
-    checks.map(({ name, findings }) => card(name.replaceAll(" ", "-"), name,
+    checks.map(({ name, findings }) => card(name.replaceAll(" ", "-"), name[0].toUpperCase() + name.slice(1),
       findings.length ? badge(count(findings.length, "finding"), "warn") : badge("passed", "good"),
       findings.length > 0 && h("table", {},
         h("tr", {}, h("th", {}, "Problem"), h("th", {}, "Remedy")),

@@ -27,7 +27,7 @@ async function draw() {
   main.removeAttribute("aria-busy");
   main.scrollTo(0, 0);
   main.querySelector(".line.target")?.scrollIntoView({ block: "center" });
-  (typing ? document.getElementById(typing) : /** @type {HTMLElement|null} */ (main.querySelector("[autofocus]")))?.focus({ preventScroll: true });
+  (typing ? document.getElementById(typing) : /** @type {HTMLElement|null} */ (main.querySelector("[data-focus]")))?.focus({ preventScroll: true });
   document.title = [params.get("query") ?? params.get("id"), "recall"].filter(Boolean).join(" · ");
 }
 

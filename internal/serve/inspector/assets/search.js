@@ -55,7 +55,7 @@ function queryForm(args) {
   const set = options.filter((option) => values[option.name]);
   return h("form.ask", { submit: submitQuery, keydown: submitOnEnter },
     h("div.row", {},
-      h("textarea", { id: "query", name: "query", rows: 1, required: true, autofocus: !args.query, "aria-label": "Query", placeholder: "Ask as an agent would, in any language" }, args.query),
+      h("textarea", { id: "query", name: "query", rows: 1, required: true, "data-focus": !args.query, "aria-label": "Query", placeholder: "Ask as an agent would, in any language" }, args.query),
       h("button.primary", {}, "Recall")),
     h("details", {},
       h("summary", {}, set.length ? "Options" : "History, working directory and other options",
