@@ -161,5 +161,8 @@ func (s *search) notLost(f *rank.File, place int) *loss {
 		l.Reason += " The budget cut some of it" + strings.TrimSuffix(": "+strings.Join(lines[:min(len(lines), 8)], ", "), ": ") + "."
 		l.Remedy = "Raise --max-tokens to see more of it."
 	}
+	if hidden := s.hiddenBest(f); hidden != nil {
+		l.Reason += fmt.Sprintf(" Its best match, L%d, is dated after asOf and is hidden.", hidden.Line)
+	}
 	return l
 }

@@ -76,6 +76,9 @@ func (s *search) lostInMatching(f *rank.File) *loss {
 	if len(f.Doc.Passages) == 0 {
 		return lost(NoTerm, "Write the fact into it.", nil, "It has nothing to quote: it is empty, or holds only the lines of an index.")
 	}
+	if hidden := s.hiddenBest(f); hidden != nil {
+		return s.tooLate(hidden.Date, hidden.Date)
+	}
 	if len(f.Passages) == 0 {
 		return s.unmatched(f)
 	}
@@ -94,14 +97,17 @@ func (s *search) lostInMatching(f *rank.File) *loss {
 	return nil
 }
 
-// unmatched tells a file with none of the query's words from one whose matching lines asOf hides.
-func (s *search) unmatched(f *rank.File) *loss {
-	unfiltered := s.ranker
+// hiddenBest returns the passage that would be a file's best if asOf did not hide it, or nil.
+func (s *search) hiddenBest(f *rank.File) *corpus.Passage {
+	unfiltered, twin := s.ranker, *f
 	unfiltered.Filter.Until = 0
-	if unfiltered.ScoreFile(f); len(f.Passages) > 0 {
-		date := f.Passages[0].Source().Date
-		return s.tooLate(date, date)
+	if unfiltered.ScoreFile(&twin); len(twin.Passages) == 0 || !s.ranker.Filter.Hides(twin.Passages[0].Source().Date) {
+		return nil
 	}
+	return twin.Passages[0].Source()
+}
+
+func (s *search) unmatched(f *rank.File) *loss {
 	var words []string
 	for _, term := range s.trace.Terms {
 		if term.For == "" && term.Kind != "character" {

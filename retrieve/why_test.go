@@ -28,7 +28,7 @@ func whyTree(t *testing.T) (root string) {
 		"notes/violin.md":                      "The violin teacher charges forty euros a lesson, payable monthly.\n",
 		"notes/errands.md":                     "Buy stamps, return the ladder, water the ferns, sweep the yard and post a card to the teacher.\n",
 		"notes/gardening.md":                   "The staging of the seedlings happens in the shed.\n",
-		"notes/log.md":                         "- 2026-01-05: Planted garlic.\n- 2026-06-20: Mowed.\n- 2026-07-01: Harvested the quinces.\n",
+		"notes/log.md":                         "- 2026-01-05: Planted garlic.\n- 2026-06-20: Mowed.\n\n## Orchard\n\n- 2026-07-01: Harvested the quinces.\n",
 		"memory/2026-08-01.md":                 "- Sanded the canoe.\n",
 		"global/Feedback/commits.md":           "A commit message has an imperative subject.\n",
 		"notes/history.md":                     "Grandmother kept every message from the war in a tin, with ribbons and dried flowers.\n",

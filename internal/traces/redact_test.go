@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -99,6 +100,17 @@ func TestNoPieceOfAKeyIsStored(t *testing.T) {
 	}
 	if after, _ := json.Marshal(trace); string(after) != string(before) {
 		t.Error("the caller's trace was changed")
+	}
+}
+
+func TestACutPromptIsSearchedAsTheWholeOneWas(t *testing.T) {
+	var words []string
+	for i := range 300 {
+		words = append(words, "word"+strings.Repeat("x", 20)+string(rune('a'+i%26))+string(rune('a'+i/26)))
+	}
+	whole := search(t, nil, retrieve.SearchArgs{Query: strings.Join(words, " ")})
+	if again := search(t, nil, Redact(whole, Origin{}).Args); len(whole.Terms) == 0 || !slices.Equal(whole.Terms, again.Terms) {
+		t.Errorf("the terms were %v, and are %v", whole.Terms, again.Terms)
 	}
 }
 

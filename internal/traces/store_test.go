@@ -95,7 +95,9 @@ func TestDamageSpoilsNoOtherRecord(t *testing.T) {
 		s := Open(t.TempDir(), "")
 		add(t, s, "a")
 		file, _ := s.openCurrent()
-		file.WriteString(damage)
+		if _, err := file.WriteString(damage); err != nil {
+			t.Fatal(err)
+		}
 		file.Close()
 		add(t, s, "b")
 		wantIDs(t, s, "b a")
