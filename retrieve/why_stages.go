@@ -18,6 +18,8 @@ import (
 
 func (s *search) lostInIndex(id string, entry *index.Entry) *loss {
 	switch filter := &s.ranker.Filter; {
+	case entry == nil && slices.ContainsFunc(s.view.Catalog().Entries, func(e *index.Entry) bool { return strings.HasPrefix(e.ID, id+"/") }):
+		return lost(NotIndexed, "Name a file in it.", nil, "It is a folder.")
 	case entry == nil:
 		reason, remedy := whyNotIndexed(s.view.Catalog().WhyAbsent(id))
 		return lost(NotIndexed, remedy, nil, "%s", reason)

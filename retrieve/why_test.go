@@ -132,6 +132,7 @@ func TestWhyRemediesThatChangeTheTreeWork(t *testing.T) {
 		{retrieve.NotIndexed, "notes/kiln.txt", ".md", "notes/kiln.md", fact, "notes/kiln.md"},
 		{retrieve.NotIndexed, "notes/binary.md", "Remove it", "notes/binary.md", fact, "notes/binary.md"},
 		{retrieve.NotIndexed, "notes/typo.md", "recall list", "notes/typo.md", fact, "notes/typo.md"},
+		{retrieve.NotIndexed, "notes", "Name a file", "notes/kiln.md", fact, "notes/kiln.md"},
 		{retrieve.Hidden, "notes/old-kiln.md", "deprecated key", "notes/old-kiln.md", fact, "notes/old-kiln.md"},
 		{retrieve.NoTerm, "notes/empty.md", "Write the fact", "notes/empty.md", fact, "notes/empty.md"},
 		{retrieve.NoTerm, "notes/violin.md", "add the query's words", "notes/violin.md", "Lessons are next to the kiln.\n", "notes/violin.md"},
