@@ -31,7 +31,7 @@ func (v *remoteView) Close() {}
 
 // occurrences returns, for each term, the files that hold it.
 func (v *remoteView) occurrences(ctx context.Context, terms []string) ([][]occurrence, error) {
-	const mostAtOnce = 10_000 // index.max_terms_count is 65,536
+	const mostAtOnce = 2000 // a script may loop a million times for one file
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	codes, missing := make([]termCode, len(terms)), make(map[termCode]bool)
