@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -62,12 +63,15 @@ func readLimited(path string) ([]byte, error) {
 }
 
 func (f *File) decode(data []byte) error {
-	var document yaml.Node
-	if err := yaml.Unmarshal(data, &document); err != nil {
-		return fmt.Errorf("%s; mend its YAML", strings.TrimPrefix(err.Error(), "yaml: "))
-	}
-	if len(document.Content) == 0 {
+	var document, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	switch err := decoder.Decode(&document); {
+	case errors.Is(err, io.EOF):
 		return nil
+	case err != nil:
+		return fmt.Errorf("%s; %s", strings.TrimPrefix(err.Error(), "yaml: "), remedy(string(data)))
+	case decoder.Decode(&second) == nil && second.Content[0].Tag != "!!null":
+		return fmt.Errorf("line %d: a second document starts; remove the ---", second.Line)
 	}
 	// The version comes first, since a newer file is bound to have unknown keys.
 	var head struct{ Version int }
@@ -78,6 +82,19 @@ func (f *File) decode(data []byte) error {
 		return err
 	}
 	return document.Decode(f)
+}
+
+// remedy names the usual causes of bad YAML, which are hard to see and which the library does not name.
+func remedy(text string) string {
+	switch {
+	case strings.Contains(text, "\n\t"):
+		return "indent with spaces, not tabs"
+	case strings.Contains(text, "\u00A0"):
+		return "replace its no-break spaces with plain ones"
+	case strings.Contains(text, "```"):
+		return "remove the ``` lines around it"
+	}
+	return "mend its YAML"
 }
 
 // check holds a node against the type that it will fill. The YAML library's own errors speak of Go types.
@@ -96,6 +113,9 @@ func check(node *yaml.Node, want reflect.Type, what string) error {
 		return mustBe("lines of key: value")
 	case kind == reflect.Slice && node.Kind == yaml.SequenceNode:
 		for _, item := range node.Content {
+			if item.Tag == "!!null" {
+				return fmt.Errorf("line %d: an entry of %s is empty (a bare ~ is too); fill it in or remove it", item.Line, what)
+			}
 			if err := check(item, want.Elem(), "each entry of "+what); err != nil {
 				return err
 			}
@@ -105,7 +125,7 @@ func check(node *yaml.Node, want reflect.Type, what string) error {
 	case kind == reflect.Bool && node.Decode(new(bool)) != nil:
 		return mustBe("true or false")
 	case kind == reflect.Int && (node.Tag != "!!int" || node.Decode(new(uint32)) != nil):
-		return mustBe("a whole number, 0 or more")
+		return mustBe("a whole number, 0 or more, without quotes")
 	case node.Kind != yaml.ScalarNode:
 		return mustBe("one line of text; put it in quotes")
 	}
