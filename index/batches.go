@@ -2,6 +2,8 @@ package index
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"sync"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
@@ -18,7 +20,9 @@ var batchers = sync.OnceValue(func() *sync.Map {
 	byDir := new(sync.Map)
 	scorch.RegistryAsyncErrorCallbacks[failureCallback] = func(err error, dir string) {
 		if fail, open := byDir.Load(dir); open {
-			fail.(context.CancelCauseFunc)(err)
+			// Scorch flattens the cause into a long text, of which only the end helps a user.
+			causes := strings.Split(err.Error(), ": ")
+			fail.(context.CancelCauseFunc)(errors.New(causes[len(causes)-1]))
 		}
 	}
 	return byDir
