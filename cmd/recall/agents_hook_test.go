@@ -59,6 +59,15 @@ func TestHookExitsWellWhenTheClientHasLeft(t *testing.T) {
 	}
 }
 
+// The hook exits without closing its workspace, which must not lose the index that it built.
+func TestHookKeepsItsFirstIndex(t *testing.T) {
+	h := newAgentsHome(t)
+	h.hook("1m")
+	if report, err := h.command("index").Output(); err != nil || !strings.HasPrefix(string(report), "0 added") {
+		t.Errorf("%s, %v", report, err)
+	}
+}
+
 func TestHookAnswersFromADamagedIndex(t *testing.T) {
 	h := newAgentsHome(t)
 	h.must(filepath.WalkDir(h.indexHome(), func(path string, entry fs.DirEntry, err error) error {

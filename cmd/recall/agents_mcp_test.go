@@ -31,6 +31,12 @@ func checkMCPSession(h *agentsHome, session *mcp.ClientSession) {
 	if got := h.call(session, "memory_search", agentsQuestion); !got.OK || !strings.Contains(got.Context, "PostgreSQL") || got.text != got.Context {
 		t.Errorf("search: %+v", got)
 	}
+	if got := h.call(session, "memory_log", `{"text": "Bought a theremin"}`); !got.OK {
+		t.Errorf("log: %+v", got)
+	}
+	if got := h.call(session, "memory_search", `{"query": "when did I buy the theremin?"}`); !strings.Contains(got.text, "Bought a theremin") {
+		t.Errorf("a line that was just logged: %+v", got)
+	}
 	h.write("gym.md", "My locker is number 5521.\n")
 	if got := h.call(session, "memory_search", `{"query": "what is my locker number?"}`); !strings.Contains(got.text, "5521") {
 		t.Errorf("a note that was just written: %+v", got)
