@@ -40,12 +40,13 @@ func discover(dirs []string, followLinks bool) []corpus.Root {
 
 func inHome() []corpus.Root {
 	home, _ := os.UserHomeDir() // without one these paths are relative, and are dropped
+	openclaw := cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), filepath.Join(home, ".openclaw"))
 	return []corpus.Root{
 		{Name: ownName, Dir: ownTree()},
-		{Name: "clawxmemory", Dir: filepath.Join(home, ".openclaw", "clawxmemory", "memory")},
-		{Name: "openclaw", Dir: filepath.Join(home, ".openclaw", "workspace")},
+		{Name: "clawxmemory", Dir: filepath.Join(openclaw, "clawxmemory", "memory")},
+		{Name: "openclaw", Dir: filepath.Join(openclaw, "workspace")},
 		{Name: "claude", Dir: filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")},
-		{Name: "gemini", Dir: filepath.Join(home, ".gemini", "tmp")},
+		{Name: "gemini", Dir: filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini", "tmp")},
 	}
 }
 

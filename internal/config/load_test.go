@@ -20,7 +20,9 @@ func machine(t *testing.T, pairs ...string) string {
 	for name, value := range map[string]string{"HOME": "home", "USERPROFILE": "home", "XDG_DATA_HOME": "data", "XDG_CONFIG_HOME": "config", "AppData": "config"} {
 		t.Setenv(name, filepath.Join(dir, value))
 	}
-	t.Setenv("CLAUDE_CONFIG_DIR", "")
+	for _, name := range []string{"CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME", "OPENCLAW_STATE_DIR"} {
+		t.Setenv(name, "")
+	}
 	t.Chdir(dir)
 	for i := 0; i < len(pairs); i += 2 {
 		if err := os.MkdirAll(filepath.Dir(pairs[i]), 0o700); err != nil {
