@@ -27,8 +27,13 @@ const (
 
 // Scope returns the folder whose lock guards a file, and which holds its index if it has one.
 // Entries and daily logs share the lock of their index, so a change to both needs only one.
-func Scope(name string) string {
+func (t Tree) Scope(name string) string {
 	dir := path.Dir(name)
+	for at := dir; at != "."; at = path.Dir(at) {
+		if holdsRoles(t.Path(path.Dir(at))) {
+			return at
+		}
+	}
 	for at := dir; at != "."; at = path.Dir(at) {
 		if slices.Contains([]string{"User", "Feedback", "Project", "Reference"}, path.Base(at)) {
 			return path.Dir(at)

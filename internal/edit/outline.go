@@ -66,7 +66,7 @@ func ClosesFence(line, fence string) bool {
 
 // OpensUntrusted reports whether text ends within untrusted evidence that it opened.
 func OpensUntrusted(text string) bool {
-	return strings.LastIndex(text, OpenUntrusted) > strings.LastIndex(text, CloseUntrusted)
+	return strings.LastIndex(text, strings.TrimSuffix(OpenUntrusted, ">")) > strings.LastIndex(text, CloseUntrusted)
 }
 
 // All spans every line.

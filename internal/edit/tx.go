@@ -17,8 +17,9 @@ import (
 	"github.com/recall/recall/corpus"
 )
 
-// The lock lets a folder do with one temporary name, so the next write clears what a killed writer left.
-const tempFile = ".recall.tmp"
+// The lock lets temporary names be fixed, so the next write clears what a killed writer left.
+// A change saves at most two files: an entry and its index, or a ledger and its archive.
+var tempFiles = [...]string{".recall-1.tmp", ".recall-2.tmp"}
 
 var errOvertaken = errors.New("another program changed it meanwhile")
 
@@ -33,6 +34,14 @@ type File struct {
 
 // Exists reports whether the file was on disk when it was read.
 func (f *File) Exists() bool { return f.info != nil }
+
+// CheckRecalled refuses to add to a deprecated file, where no search would find the addition.
+func (f *File) CheckRecalled() error {
+	if flag := strings.ToLower(f.Key("deprecated")); flag == "true" || flag == "yes" {
+		return fmt.Errorf("%s was forgotten, so nothing in it is recalled; bring it back with `recall forget --undo`, or move it away", f.Name)
+	}
+	return nil
+}
 
 // Document parses the file as a search would, but in no layout.
 func (f *File) Document() (*corpus.Document, error) {
@@ -76,7 +85,7 @@ func (t Tree) Read(name string) (*File, error) {
 }
 
 // Tx is a change in progress. It keeps every lock that it takes until it ends.
-// Each Save is atomic on its own, so a caller saves first what must not be lost.
+// Each file changes atomically on its own, so a caller saves first what must not be lost.
 type Tx struct {
 	Tree
 	ctx   context.Context
@@ -133,7 +142,7 @@ func (t Tree) Update(ctx context.Context, name string, change func(*File) error)
 // Lock takes the lock that guards a name.
 func (tx *Tx) Lock(name string) error {
 	name, err := tx.resolve(name)
-	scope := Scope(name)
+	scope := tx.Scope(name)
 	if err != nil || tx.locks[scope] != nil {
 		return err
 	}
@@ -155,54 +164,58 @@ func (tx *Tx) Open(name string) (*File, error) {
 	return tx.Read(name)
 }
 
-// Save writes, in order, those of the files that changed. None is written unless all can be encoded.
+// Save writes those of the files that changed. All are on disk under temporary names before
+// the first is renamed, so a full disk changes none. They are renamed in the order given.
 func (tx *Tx) Save(files ...*File) error {
-	contents := make([][]byte, len(files))
-	for i, f := range files {
-		var err error
-		if contents[i] = f.original; !f.changed {
+	type staged struct {
+		*File
+		temp    string
+		content []byte
+	}
+	var pending []staged
+	for _, f := range files {
+		if !f.changed {
 			continue
 		}
-		if contents[i], err = f.encode(); err != nil {
+		content, err := f.encode()
+		if err != nil {
 			return fmt.Errorf("%s was not changed: %w", f.Name, err)
 		}
+		if !bytes.Equal(content, f.original) {
+			pending = append(pending, staged{f, path.Join(path.Dir(f.Name), tempFiles[len(pending)]), content})
+			tx.clearTemps(f)
+			defer tx.clearTemps(f)
+		}
 	}
-	for i, f := range files {
-		if bytes.Equal(contents[i], f.original) {
-			continue
+	failed := func(f *File, err error) error {
+		return fmt.Errorf("%s cannot be written (%w) and is as it was; check the free space and permissions, then try again", f.Name, cause(err))
+	}
+	for _, s := range pending {
+		if err := cmp.Or(tx.writeTemp(s.temp, s.File, s.content), tx.checkReplaceable(s.File)); err != nil {
+			return failed(s.File, err)
 		}
-		if err := tx.replace(f, contents[i]); err != nil {
-			return fmt.Errorf("%s cannot be written (%w) and is as it was; check the free space and permissions, then try again", f.Name, cause(err))
+	}
+	for _, s := range pending {
+		if err := tx.root.Rename(s.temp, s.Name); err != nil {
+			return failed(s.File, err)
 		}
+		tx.wrote = true
+		tx.syncFolder(path.Dir(s.Name))
 	}
 	return nil
 }
 
-func (tx *Tx) replace(f *File, content []byte) error {
-	dir := path.Dir(f.Name)
-	temp := path.Join(dir, tempFile)
-	if err := tx.root.MkdirAll(dir, 0o777); err != nil {
-		return err
+// clearTemps may fail silently: if a temporary file stays, creating it says so.
+func (tx *Tx) clearTemps(beside *File) {
+	for _, temp := range tempFiles {
+		_ = tx.root.Remove(path.Join(path.Dir(beside.Name), temp))
 	}
-	_ = tx.root.Remove(temp) // if one stays, creating it fails
-	err := tx.writeTemp(temp, f, content)
-	if err == nil {
-		err = tx.checkReplaceable(f)
-	}
-	if err == nil {
-		err = tx.root.Rename(temp, f.Name)
-	}
-	if err != nil {
-		_ = tx.root.Remove(temp)
-		return err
-	}
-	tx.wrote, f.original = true, content
-	f.info, _ = tx.root.Stat(f.Name)
-	tx.syncFolder(dir)
-	return nil
 }
 
 func (tx *Tx) writeTemp(temp string, f *File, content []byte) error {
+	if err := tx.root.MkdirAll(path.Dir(temp), 0o777); err != nil {
+		return err
+	}
 	mode := fs.FileMode(0o666)
 	if f.Exists() {
 		mode = 0o600 // until it has the owner and the mode of the original
@@ -248,7 +261,7 @@ func (tx *Tx) Remove(f *File) error {
 	if err := tx.root.Remove(f.Name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s cannot be removed (%w); check the permissions of its folder", f.Name, cause(err))
 	}
-	_ = tx.root.Remove(path.Join(path.Dir(f.Name), tempFile))
+	tx.clearTemps(f)
 	tx.wrote = true
 	tx.syncFolder(path.Dir(f.Name))
 	return nil

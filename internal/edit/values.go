@@ -34,6 +34,14 @@ var untrustedTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 // Defuse keeps a value from opening or closing a wrapper of untrusted evidence.
 func Defuse(value string) string { return untrustedTag().ReplaceAllString(value, "&lt;$1") }
 
+// Contain lets a value mark its own evidence, but not leave a wrapper open over the lines that follow it.
+func Contain(value string) string {
+	if OpensUntrusted(value) {
+		return Defuse(value)
+	}
+	return value
+}
+
 // IsChinese reports whether text is mostly in Han characters, by size.
 func IsChinese(text string) bool {
 	han := 0

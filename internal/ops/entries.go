@@ -195,8 +195,10 @@ func (k keeper) forget(ctx context.Context, args forgetArgs) (*written, error) {
 	}
 	result := k.wrote("", name)
 	result.Message = fmt.Sprintf(did, cell(result.File))
-	if err == nil && changed && k.home.Role != "" {
-		k.refreshSnapshot(ctx, &result)
+	if err == nil && changed {
+		if _, err := k.refreshCopies(ctx, k.home.Tree, name, &result); err != nil {
+			result.Warn(err.Error())
+		}
 	}
 	return &result, err
 }

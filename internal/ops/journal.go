@@ -8,6 +8,7 @@ import (
 
 	"github.com/recall/recall/internal/edit"
 	"github.com/recall/recall/internal/edit/journal"
+	"github.com/recall/recall/internal/edit/snapshot"
 	"github.com/recall/recall/retrieve"
 )
 
@@ -205,7 +206,7 @@ func (k keeper) read(ctx context.Context, args readArgs) (*readResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	diaries, err := journal.Recent(k.home, cmp.Or(args.Days, roleDays), k.now)
+	diaries, err := journal.Recent(k.home, cmp.Or(args.Days, snapshot.RoleDays), k.now)
 	for _, diary := range diaries {
 		names = append(names, diary.Name)
 	}

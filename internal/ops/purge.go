@@ -7,10 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/recall/recall/index"
+	"github.com/recall/recall/internal/edit"
 	"github.com/recall/recall/internal/edit/entry"
 	"github.com/recall/recall/internal/edit/journal"
+	"github.com/recall/recall/internal/edit/snapshot"
 	"github.com/recall/recall/retrieve"
 )
 
@@ -49,21 +52,32 @@ func (p Purge) Run(ctx context.Context) (Result, error) {
 	if len(p.Lines) > 0 {
 		result.Message = "Erased those lines of " + cell(id)
 	}
-	rebuilt, doubtful, reviewErr := journal.Unquote(ctx, p.Tree, p.Name)
+	rebuilt, copiesErr := p.w.refreshCopies(ctx, p.Tree, p.Name, result)
 	for _, name := range append(others, rebuilt...) {
 		result.Also = append(result.Also, p.w.idOf(p.Tree, name))
 	}
 	if len(result.Also) > 0 {
 		result.Message += ", with the copies in " + cell(strings.Join(result.Also, ", "))
 	}
-	for _, name := range doubtful {
-		result.Warn(p.w.idOf(p.Tree, name) + " may quote it, but someone else wrote or edited that review; look there too")
+	echoes, echoesErr := p.Echoes()
+	for _, name := range echoes {
+		result.Warn(p.w.idOf(p.Tree, name) + " still holds one of the erased lines; purge it there too")
 	}
-	if err := errors.Join(reviewErr, p.clearState(ctx)); err != nil {
+	if err := errors.Join(copiesErr, echoesErr, p.clearState(ctx)); err != nil {
 		return nil, fmt.Errorf("%s was erased, but copies may remain: %w", id, err)
 	}
-	result.Message += ".\nThe index and the traces were cleared. Other notes, version control and backups may still hold it, so change any secret."
+	result.Message += ".\nThe index and the traces were cleared. Version control and backups may still hold it, so change any secret."
 	return result, nil
+}
+
+// refreshCopies builds again what recall generated from a file: snapshots, and the reviews of a diary.
+func (w *Workspace) refreshCopies(ctx context.Context, tree edit.Tree, name string, result Result) (changed []string, err error) {
+	snapshots, snapshotErr := snapshot.Refresh(ctx, tree, name, w.Config.Budgets.Snapshot, time.Now())
+	reviews, doubtful, err := journal.Unquote(ctx, tree, name)
+	for _, review := range doubtful {
+		result.Warn(w.idOf(tree, review) + " may quote it, but someone else wrote or edited that review; look there too")
+	}
+	return append(snapshots, reviews...), errors.Join(snapshotErr, err)
 }
 
 // clearState removes whole folders: an index keeps deleted text in its old segments, and any trace may quote it.

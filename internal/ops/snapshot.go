@@ -19,7 +19,6 @@ import (
 )
 
 const (
-	roleDays       = 3
 	pyramidDays    = 14
 	snapshotTokens = 8000
 )
@@ -71,7 +70,7 @@ func startUp(ctx context.Context, w *Workspace, args snapshotArgs) (*snapshotRes
 
 // roleSnapshot bounds snapshot.md only by a budget that was asked for. The default bounds what is printed.
 func (k keeper) roleSnapshot(ctx context.Context, args snapshotArgs, result *snapshotResult) error {
-	role := snapshot.Role{Home: k.home, Days: cmp.Or(args.Days, roleDays), Now: k.now, ID: k.id}
+	role := snapshot.Role{Home: k.home, Days: cmp.Or(args.Days, snapshot.RoleDays), Now: k.now, ID: k.id}
 	if !k.ReadOnly {
 		name, err := role.Regenerate(ctx, args.MaxTokens)
 		if err != nil {
@@ -83,17 +82,6 @@ func (k keeper) roleSnapshot(ctx context.Context, args snapshotArgs, result *sna
 	warnOf(result, skipped)
 	result.Snapshot = snapshot.Fit(role.Title(), parts, cmp.Or(args.MaxTokens, snapshotTokens))
 	return err
-}
-
-// refreshSnapshot keeps a role's next start from loading what was just forgotten.
-func (k keeper) refreshSnapshot(ctx context.Context, result Result) {
-	if !k.home.Has(path.Join(k.home.RoleDir, edit.SnapshotFile)) {
-		return
-	}
-	role := snapshot.Role{Home: k.home, Days: roleDays, Now: k.now, ID: k.id}
-	if _, err := role.Regenerate(ctx, k.Config.Budgets.Snapshot); err != nil {
-		result.Warn(err.Error())
-	}
 }
 
 // A gatherer reads start-up context through the engine, so that it serves every layout, root and back end.
@@ -130,6 +118,7 @@ func (g gatherer) layers() []layer {
 	if g.project != nil {
 		section := "Project " + g.project.Name
 		layers = append(layers,
+			layer{section, corpus.TypeMeta, true, snapshot.Rules, nil},
 			layer{section, corpus.TypeCore, true, snapshot.Rules, nil},
 			layer{section, corpus.TypeUser, true, snapshot.Rules, nil},
 			layer{section, corpus.TypeFeedback, true, snapshot.Rules, nil},

@@ -105,8 +105,8 @@ func isNamed(tree edit.Tree, file, name string) bool {
 	if base := path.Base(file); err != nil || strings.EqualFold(base, edit.IndexFile) || base == edit.SnapshotFile {
 		return false
 	}
-	if own := f.Key("name"); own != "" && !strings.ContainsAny(own[:1], `'"[{>|`) {
-		return own == name // which spares parsing every sibling
+	if own := f.Key("name"); own != "" && own != name && !strings.ContainsAny(own[:1], `'"[{>|`) {
+		return false // which spares parsing every sibling
 	}
 	doc, err := f.Document()
 	return err == nil && doc.Name == name

@@ -82,5 +82,5 @@ func indexOver(tx *edit.Tx, f *edit.File) (index, error) {
 	if path.Base(f.Name) == edit.IndexFile {
 		return index{File: new(edit.File)}, nil
 	}
-	return openIndex(tx, edit.Scope(f.Name))
+	return openIndex(tx, tx.Scope(f.Name))
 }

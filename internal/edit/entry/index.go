@@ -18,8 +18,10 @@ type index struct {
 	scope, owner string
 }
 
+// A line that goes on in any other way after its link is a sentence, and is left alone.
 var indexLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[-*+] \[(?:\\.|[^\\])*?\]\((?:<([^>]+)>|(.+?\.md))\)`)
+	const label, target = `\[(?:\\.|\[[^\]]*\]|[^\\\]])*\]`, `\((?:<([^>]+)>|([^)]+\.md))\)`
+	return regexp.MustCompile(`^[-*+] ` + label + target + `\s*(?:$|[—–:：-])`)
 })
 
 func openIndex(tx *edit.Tx, scope string) (index, error) {
@@ -28,10 +30,7 @@ func openIndex(tx *edit.Tx, scope string) (index, error) {
 }
 
 func (x index) lineFor(file, name, description string) string {
-	label := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "(", `\(`).Replace(edit.OneLine(name))
-	if !strings.Contains(name, "]") {
-		label = strings.ReplaceAll(label, `\(`, "(") // it can only follow a bracket into a link
-	}
+	label := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(edit.OneLine(name))
 	target, _ := filepath.Rel(x.scope, file) // both lie below one root
 	line := "- [" + label + "](" + edit.LinkTarget(filepath.ToSlash(target)) + ")"
 	if description != "" {

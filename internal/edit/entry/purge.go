@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/edit"
 )
 
@@ -58,8 +59,8 @@ func (e Erasure) Preview() (lines []string) {
 	return lines
 }
 
-// Erase removes the text, its index line and the role's snapshot, and returns the files besides its own that changed.
-// The copies go first, so that an erasure that fails can be run again.
+// Erase removes the text and its index line, and returns the index if that changed.
+// The line goes first, so that an erasure that fails can be run again.
 func (e Erasure) Erase(ctx context.Context) (others []string, err error) {
 	err = e.Tree.Change(ctx, func(tx *edit.Tx) error {
 		others = nil
@@ -81,14 +82,7 @@ func (e Erasure) Erase(ctx context.Context) (others []string, err error) {
 		if x.String() != listed {
 			others = append(others, x.Name)
 		}
-		snapshot, err := tx.Open(path.Join(edit.Scope(f.Name), edit.SnapshotFile))
-		if err == nil && snapshot.Name != f.Name && strings.HasPrefix(snapshot.BodyText(), "# Memory snapshot") {
-			others, err = append(others, snapshot.Name), tx.Remove(snapshot)
-		}
-		switch {
-		case err != nil:
-			return err
-		case len(e.Lines) > 0:
+		if len(e.Lines) > 0 {
 			return tx.Save(x.File, f)
 		}
 		if err := tx.Save(x.File); err != nil {
@@ -126,4 +120,32 @@ func (e Erasure) cut(f *edit.File, x index) error {
 		f.SetKey(indexLineKey, edit.Scalar(line))
 	}
 	return nil
+}
+
+// Echoes returns the memory files that still hold one of the erased lines, as a todo or a quote may.
+func (e Erasure) Echoes() (names []string, err error) {
+	const shortest = 16 // bytes: a shorter line recurs by chance
+	seen := edit.TextOf(e.seen)
+	var erased []string
+	for i, line := range seen.Lines() {
+		line = strings.TrimLeft(line, "-*+> \t")
+		if _, rest, marked := strings.Cut(line, "] "); marked && line[0] == '[' {
+			line = rest // after a time or a checkbox
+		}
+		if line = strings.TrimSpace(line); e.takes(i) && i >= seen.Body().From && len(line) >= shortest && line[0] != '#' {
+			erased = append(erased, line)
+		}
+	}
+	listing, err := corpus.Tree{Roots: []corpus.Root{{Dir: e.Tree.Dir()}}}.Scan(nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range listing.Files {
+		if f, err := e.Tree.Read(file.ID); err == nil {
+			if text := f.String(); slices.ContainsFunc(erased, func(line string) bool { return strings.Contains(text, line) }) {
+				names = append(names, file.ID)
+			}
+		}
+	}
+	return names, nil
 }

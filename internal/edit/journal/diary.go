@@ -24,18 +24,23 @@ func Log(ctx context.Context, home edit.Home, text string, now time.Time) (strin
 		if endsInSummary(f) {
 			f.Append("## Log")
 		}
-		f.Append(edit.Item("["+now.Format(clock)+"] ", edit.Defuse(text))...)
+		f.Append(edit.Item("["+now.Format(clock)+"] ", edit.Contain(text))...)
 	})
 }
 
+// updateDiary goes on in a second file, 2026-03-04-b.md, if the day's first was forgotten.
 func updateDiary(ctx context.Context, home edit.Home, now time.Time, add func(*edit.File)) (string, error) {
 	day := now.Format(time.DateOnly)
-	return home.Update(ctx, path.Join(home.DiaryDir(), day+".md"), func(f *edit.File) error {
+	name := path.Join(home.DiaryDir(), day+".md")
+	if f, err := home.Read(name); err == nil && f.CheckRecalled() != nil {
+		name = path.Join(home.DiaryDir(), day+"-b.md")
+	}
+	return home.Update(ctx, name, func(f *edit.File) error {
 		if f.IsBlank() {
 			f.Append("# Daily log — " + day)
 		}
 		add(f)
-		return nil
+		return f.CheckRecalled()
 	})
 }
 

@@ -47,7 +47,7 @@ func Summarise(ctx context.Context, home edit.Home, s Summary, now time.Time) (s
 			var lines []string
 			for _, value := range values {
 				if strings.TrimSpace(value) != "" {
-					lines = append(lines, edit.Item(marker, edit.Defuse(value))...)
+					lines = append(lines, edit.Item(marker, edit.Contain(value))...)
 				}
 			}
 			if len(lines) > 0 {
@@ -55,7 +55,7 @@ func Summarise(ctx context.Context, home edit.Home, s Summary, now time.Time) (s
 				f.Append(lines...)
 			}
 		}
-		f.Append("## " + now.Format(clock) + " " + labels.topic + edit.Defuse(edit.OneLine(s.Topic)))
+		f.Append("## " + now.Format(clock) + " " + labels.topic + edit.Contain(edit.OneLine(s.Topic)))
 		part(labels.points, "", s.Points...)
 		part(labels.preferences, "", s.Preferences...)
 		part(labels.todos, "[ ] ", s.Todos...)

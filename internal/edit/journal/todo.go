@@ -95,10 +95,13 @@ func OpenTodos(tree edit.Tree) ([]Todo, error) {
 
 // AddTodo puts an item at the end of the open ones, unless it is among them already.
 func AddTodo(ctx context.Context, tree edit.Tree, text string) (name string, added bool, err error) {
-	if text = edit.Defuse(strings.TrimSpace(text)); text == "" {
+	if text = edit.Contain(strings.TrimSpace(text)); text == "" {
 		return "", false, edit.Mistakef("the text is empty; say what is to be done")
 	}
 	name, err = tree.Update(ctx, TodoFile, func(f *edit.File) error {
+		if err := f.CheckRecalled(); err != nil {
+			return err
+		}
 		open := openTodos(&f.Text)
 		if added = !slices.ContainsFunc(open, func(todo Todo) bool { return edit.OneLine(todo.Text) == edit.OneLine(text) }); !added {
 			return nil
@@ -131,7 +134,7 @@ func FinishTodo(ctx context.Context, tree edit.Tree, which string) (name string,
 		return "", todo, edit.Mistakef("the text is empty; give the todo's number, or some of its words")
 	}
 	name, err = tree.Update(ctx, TodoFile, func(f *edit.File) error {
-		if todo, err = choose(openTodos(&f.Text), edit.Defuse(which)); err != nil {
+		if todo, err = choose(openTodos(&f.Text), edit.Contain(which)); err != nil {
 			return err
 		}
 		lines := slices.Clone(f.Lines()[todo.lines.From:todo.lines.To])

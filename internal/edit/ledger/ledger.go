@@ -4,8 +4,8 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -122,7 +122,7 @@ func (l Ledger) change(ctx context.Context, change func(*draft) error) (Change, 
 			decisions.body(d.ledger)
 			findings.body(d.ledger)
 		}
-		if err := change(&d); err != nil {
+		if err := cmp.Or(d.ledger.CheckRecalled(), change(&d)); err != nil {
 			return err
 		}
 		return tx.Save(d.archive, d.ledger)
@@ -130,14 +130,15 @@ func (l Ledger) change(ctx context.Context, change func(*draft) error) (Change, 
 	return d.Change, err
 }
 
-// keep copies lines to the end of the archive's section. If they are there already, an earlier try was cut short.
+// keep copies lines to the end of the archive's section. If they are there already, an earlier try
+// was cut short; only a decision can rightly be made twice.
 func (d *draft) keep(s section, lines []string) {
 	if d.archive.IsBlank() {
-		d.archive.Append(fmt.Sprintf("# Archive of %s", fileName))
+		d.archive.Append("# Archive of " + fileName)
 	}
 	d.Archive, d.Archived = d.archive.Name, d.Archived+1
-	body, at := s.body(d.archive), 0
-	if at = body.To; s.columns != nil {
+	at := s.body(d.archive).To
+	if s.columns != nil {
 		head := s.table(d.ledger).header
 		at = s.table(d.archive, d.ledger.Lines()[head:head+2]...).end
 	}

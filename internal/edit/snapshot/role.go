@@ -3,6 +3,8 @@ package snapshot
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +14,9 @@ import (
 	"github.com/recall/recall/internal/edit"
 	"github.com/recall/recall/internal/edit/journal"
 )
+
+// RoleDays is how many days of logs a role reads unless told otherwise.
+const RoleDays = 3
 
 // Role is the start-up context of one agent role.
 type Role struct {
@@ -26,7 +31,7 @@ func (r Role) Title() string { return "Memory snapshot — " + r.Home.Role }
 
 // Parts reads the role's index, entries and recent logs. A file that cannot be read costs only itself.
 func (r Role) Parts() (parts []Part, skipped []error, err error) {
-	curated, recent := "Curated memory", fmt.Sprintf("Recent daily log (last %d days)", r.Days)
+	curated, recent := "Curated memory", fmt.Sprintf(recentHeading, r.Days)
 	add := func(name string, describe func(*edit.File, *corpus.Document) Part) {
 		var doc *corpus.Document
 		f, err := r.Home.Read(name)
@@ -97,6 +102,38 @@ func (r Role) Regenerate(ctx context.Context, maxTokens int) (string, error) {
 	})
 }
 
+const recentHeading = "Recent daily log (last %d days)"
+
+// Refresh regenerates each snapshot.md that may repeat a file, over the days that it had, and returns those that changed.
+func Refresh(ctx context.Context, tree edit.Tree, name string, maxTokens int, now time.Time) (changed []string, err error) {
+	snapshots := []string{path.Join(tree.Scope(name), edit.SnapshotFile)}
+	if name == journal.TodoFile {
+		snapshots, _ = fs.Glob(os.DirFS(tree.Dir()), ".*/memory/*/"+edit.SnapshotFile) // the pattern is sound
+		snapshots = append(snapshots, edit.SnapshotFile)
+	}
+	for _, snapshot := range snapshots {
+		own, err := edit.HomeAt(tree.Path(path.Dir(snapshot)), "")
+		if err != nil || own.Role == "" || !tree.Has(snapshot) {
+			continue
+		}
+		before, err := tree.Read(snapshot)
+		if err != nil {
+			return nil, err
+		}
+		role := Role{edit.Home{Tree: tree, Role: own.Role, RoleDir: path.Dir(snapshot)}, RoleDays, now, path.Clean}
+		for _, line := range before.Lines() {
+			_, _ = fmt.Sscanf(line, "## "+recentHeading, &role.Days) // only the heading sets it
+		}
+		if _, err := role.Regenerate(ctx, maxTokens); err != nil {
+			return nil, err
+		}
+		if after, err := tree.Read(snapshot); err == nil && after.String() != before.String() {
+			changed = append(changed, snapshot)
+		}
+	}
+	return changed, nil
+}
+
 // withoutTitle drops a first heading that only repeats the frame.
 func withoutTitle(text, title string) string {
 	if strings.HasPrefix(text, "# "+title) {
@@ -108,10 +145,18 @@ func withoutTitle(text, title string) string {
 // Content returns a file's body under its description, which may hold the only statement of a fact.
 func Content(description string, t *edit.Text) string {
 	body := t.BodyText()
+	if body != "" && !slices.ContainsFunc(strings.Split(body, "\n"), saysSomething) {
+		return "" // a template that nobody has filled in
+	}
 	if description = edit.OneLine(description); description == "" || strings.Contains(body, description) {
 		return body
 	}
 	return strings.TrimSpace("_" + description + "_\n\n" + body)
+}
+
+func saysSomething(line string) bool {
+	words := strings.Fields(line)
+	return len(words) > 0 && (words[0] != "##" || len(words) > 2 || edit.IsChinese(line))
 }
 
 // Age says how old a timestamp is.
