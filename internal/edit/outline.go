@@ -95,7 +95,7 @@ func (o Outline) Section(wanted func(level int, title string) bool) (body Span, 
 			if next, _ := o.Heading(at); next > 0 && next <= level {
 				break
 			}
-			if line := strings.TrimSpace(o.lines[at]); line != "" && line != "---" {
+			if line := strings.TrimRight(o.lines[at], " \t"); line != "" && line != "---" {
 				body.To = at + 1
 			}
 		}
