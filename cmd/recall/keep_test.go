@@ -121,14 +121,14 @@ func TestKeepKilledWritersLeaveOldOrNew(t *testing.T) {
 	const rounds = 24
 	r.recall("todo", "add", "first")
 	name := filepath.Join(r.root, ".todos.md")
-	old := r.files()[".todos.md"] + strings.Repeat(strings.Repeat("filler ", 1000)+"\n", 500) // so that writing takes a while
+	old := r.files()[".todos.md"] + strings.Repeat(strings.Repeat("filler ", 1000)+"\n", 100) // so that writing takes a while
 	if err := os.WriteFile(name, []byte(old), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	random, last, stale := rand.New(rand.NewPCG(5, 5)), "first", 0
 	for round := range rounds {
 		todo := fmt.Sprint("todo", round)
-		killWhileWriting(r.command("recall", "todo", "add", todo), r.root, time.Duration(random.IntN(1<<random.IntN(15)))*time.Microsecond)
+		killWhileWriting(r.command("recall", "todo", "add", todo), r.root, time.Duration(random.IntN(1<<random.IntN(17)))*time.Microsecond)
 		files := r.files()
 		switch now := files[".todos.md"]; now {
 		case old:

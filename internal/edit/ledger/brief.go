@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/edit"
@@ -83,10 +84,10 @@ func (t table) briefRows(f *edit.File, s section) (rows []Row) {
 	return rows
 }
 
+// hasStatus looks at each word, since a cell may read "✅ DONE (merged)".
 func hasStatus(r Row, statuses []string) bool {
-	return slices.ContainsFunc(analysis.Terms(r.Status), func(term string) bool {
-		return slices.ContainsFunc(statuses, func(status string) bool { return analysis.Stem(status) == term })
-	})
+	words := strings.FieldsFunc(strings.ToLower(r.Status), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(statuses, word) })
 }
 
 // relevant scores rows by the query's terms, a rare one counting for more, and drops those far behind the best.
