@@ -153,8 +153,8 @@ func killWhileWriting(cmd *exec.Cmd, dir string, after time.Duration) {
 	if cmd.Start() != nil {
 		return
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan bool, 1)
+	go func() { ended <- cmd.Wait() == nil }()
 	for len(ended) == 0 {
 		if now, _ := os.Stat(dir); !now.ModTime().Equal(before.ModTime()) {
 			break

@@ -98,7 +98,8 @@ func (p Purge) clearState(ctx context.Context) (err error) {
 	}
 	for _, folder := range []string{"index", "traces", "hook"} {
 		dir := filepath.Join(p.w.StateDir, folder)
-		if os.RemoveAll(dir) != nil && os.RemoveAll(dir) != nil { // a running server may add a file meanwhile
+		_ = os.RemoveAll(dir) // a running server may add a file meanwhile, so only the second try counts
+		if os.RemoveAll(dir) != nil {
 			err = errors.Join(err, fmt.Errorf("%s cannot be removed; delete it yourself", dir))
 		}
 	}
