@@ -104,7 +104,7 @@ func (t Tree) Writable(name string) error {
 	for dir := filepath.Dir(t.Path(name)); len(dir) >= len(top) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		for _, layout := range layouts {
 			if keeper := keepers[layout.Name]; keeper != "" && livesAt(layout, dir) {
-				return fmt.Errorf("%s would be written into the memory of %s, which recall only reads; name another folder with --root or as writeRoot in the config file", name, keeper)
+				return fmt.Errorf("that place in %s belongs to %s, whose memory recall only reads; change it there, or write to another folder with --root or writeRoot in the config file", t.dir, keeper)
 			}
 		}
 	}
