@@ -36,7 +36,7 @@ const (
 
 const (
 	anchorCoverage = 0.3 // of the question, by an answer's passage
-	anchorShare    = 0.6 // of the best passage's score
+	anchorShare    = 0.6 // of the best passage's score and coverage
 	topicShare     = 0.4 // of the topic, by an answer's statement
 )
 
@@ -92,7 +92,8 @@ func (s *search) findConflicts(ctx context.Context) error {
 // anchors returns the statements that answer the question: those of the best passages that touch most of it.
 func (s *search) anchors(passages []*rank.Passage, claims []claim, topic conflict.Topic) (anchors []claim) {
 	for _, p := range passages[:min(len(passages), maxAnchors)] {
-		if p.Total < anchorShare*passages[0].Total || s.ranker.Coverage(p).Known < anchorCoverage {
+		needed := max(anchorCoverage, anchorShare*s.ranker.Coverage(passages[0]).Known)
+		if p.Total < anchorShare*passages[0].Total || s.ranker.Coverage(p).Known < needed {
 			continue
 		}
 		own := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return c.passage != p })
@@ -121,14 +122,30 @@ func (s *search) claims(p *rank.Passage) (claims []claim) {
 	if p.Source().Kind == corpus.Code || len(p.Text()) > maxPassage {
 		return nil
 	}
-	header := ""
+	setting := conflict.Setting{Spoken: isTurn(p)}
 	if source := p.Source(); source.Kind == corpus.Row && source.Lead >= 0 {
-		header = analysis.Prefix(p.File.Doc.Quote(source.Lead), maxPassage)
+		setting.Header = analysis.Prefix(p.File.Doc.Quote(source.Lead), maxPassage)
 	}
 	for _, sentence := range conflict.Split(p.Text()) {
-		claims = append(claims, claim{conflict.Read(sentence, header, s.engine.vocabulary()), p})
+		claims = append(claims, claim{conflict.Read(sentence, setting, s.engine.vocabulary()), p})
 	}
 	return claims
+}
+
+// isTurn reports whether a passage opens with a speaker: a label that others near it have too.
+func isTurn(p *rank.Passage) bool {
+	const reach, repeats = 6, 2
+	doc, first := p.File.Doc, p.Index
+	if lead := p.Source().Lead; lead >= 0 {
+		first = lead
+	}
+	label, found := rank.LabelOf(doc.Quote(first)), 0
+	for i := max(0, first-reach); label != "" && i < min(len(doc.Passages), first+reach+1); i++ {
+		if i != first && rank.LabelOf(doc.Quote(i)) == label {
+			found++
+		}
+	}
+	return found >= repeats
 }
 
 // followUps searches for the values that the answers give, since "we moved off MySQL" shares no word with "which database".
@@ -210,7 +227,7 @@ func passageOf(f *rank.File, i int) *rank.Passage {
 
 // compare orders two claims and asks whether the newer contradicts the older.
 func (s *search) compare(a, b claim, topic conflict.Topic) (conflictPair, bool) {
-	if a.passage.File == b.passage.File && a.passage.Index == b.passage.Index {
+	if a.passage.File == b.passage.File && a.passage.Source().Line == b.passage.Source().Line {
 		return conflictPair{}, false
 	}
 	order, certain := s.order(a.passage, b.passage)

@@ -60,7 +60,7 @@ func (s *search) ruleCoverage(p *rank.Passage) float64 {
 	if doc.Type == corpus.TypeFeedback && len(doc.Passages) <= shortFile {
 		share := (measure(s.ranker.FileCoverage(p.File)) + measure(s.ranker.Coverage(p))) / 2
 		if heading == "why" && p.Score[rank.Title] == 0 {
-			share /= 2 // the story behind a rule is about other things than those it governs
+			share = 0 // the story behind a rule is about other things than those it governs
 		}
 		return share
 	}
@@ -109,7 +109,7 @@ func (s *search) isSpeaker(name string) bool {
 	found := 0
 	for _, f := range s.ranker.Files[:min(len(s.ranker.Files), files)] {
 		for _, p := range f.Passages {
-			if text := strings.TrimLeft(p.Text(), "-* "); len(text) > len(name) && text[len(name)] == ':' && strings.EqualFold(text[:len(name)], name) {
+			if strings.EqualFold(rank.LabelOf(p.Text()), name) {
 				found++
 			}
 		}

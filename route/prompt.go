@@ -90,7 +90,7 @@ func (p *Prompt) readFacets(concepts []lexicon.Mention, empty []bool) {
 			for i := m.From; i < m.To; i++ {
 				empty[i] = true
 			}
-		case m.Concept.Facet == lexicon.OfPerson:
+		case m.Concept.Facet == lexicon.OfPerson || m.Concept.Facet == lexicon.Several:
 			p.personFacet = cmp.Or(p.personFacet, p.sentence.Quote(m.Range))
 		}
 	}

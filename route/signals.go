@@ -22,6 +22,8 @@ var (
 	namesFacet      = 0.6
 	facetOnly       = 0.5
 	knownProject    = 0.25
+	manyWordsMatch  = 0.7
+	longQuestion    = 7.0 // content words
 	evidenceSlope   = 2.6
 	evidenceFloor   = 0.2 // coverage that chance alone gives
 
@@ -89,6 +91,10 @@ func needSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals 
 			weight = max(weight, 0) // a question that is plainly about memory keeps its route when nothing is found
 		}
 		signals.add("evidence", weight, detail)
+	}
+	// A long question about one occasion is mostly narration, which no note repeats, so its coverage stays low.
+	if e.Words >= longQuestion && p.asks && best.Surprise == 1 && best.Coverage > evidenceFloor {
+		signals.add("many rare words match", manyWordsMatch, "")
 	}
 	return signals
 }

@@ -39,7 +39,7 @@ func (t Topic) Share(s *Statement) float64 {
 }
 
 // Changes reports whether the statement says that something changed.
-func (s *Statement) Changes() bool { return s.change }
+func (s *Statement) Changes() bool { return s.change || s.present }
 
 // Keys returns the terms by which a later statement might refer back to this one: its values, and their likes.
 func (s *Statement) Keys() []string {
@@ -85,12 +85,12 @@ func Compare(older, newer *Statement, topic Topic) (Reason, bool) {
 	switch common := asked.overlap(newer.words); {
 	case newer.Replaces(older, topic):
 		return Replaces, true
-	case newer.change && !older.event && slices.ContainsFunc(rivalries(older, newer, topic), rivalry.areOneKind) && common == 0:
-		return Announces, true
-	case common == 0 || older.event || newer.event || newer.additive && !newer.change:
+	case older.event || newer.event || newer.additive && !newer.change:
 		return "", false
-	case newer.change:
-		return Announces, announces(older, newer, topic, common/asked.size())
+	case common == 0:
+		return Announces, newer.Changes() && slices.ContainsFunc(rivalries(older, newer, topic), rivalry.areOneKind)
+	case newer.Changes() && announces(older, newer, topic, common/asked.size()):
+		return Announces, true
 	case older.negative != newer.negative:
 		return "", false
 	}
@@ -108,7 +108,7 @@ func announces(older, newer *Statement, topic Topic, share float64) bool {
 	}
 	// A value that is no number and no capitalised name, as most Chinese ones are.
 	measured := func(v value) bool { return v.kind != kindName }
-	return len(rivals) == 0 && !Agree(older, newer, topic) && share >= 0.5 && newer.words.size() > newer.words.overlap(older.words) &&
+	return newer.change && !newer.spoken && len(rivals) == 0 && !Agree(older, newer, topic) && share >= 0.5 && newer.words.size() > newer.words.overlap(older.words) &&
 		!slices.ContainsFunc(newer.values, measured) && (share == 1 || len(older.values)+len(newer.values) == 0 || older.words.overlap(newer.words) >= 2)
 }
 
@@ -116,7 +116,7 @@ func announces(older, newer *Statement, topic Topic, share float64) bool {
 func redefines(older, newer *Statement, topic Topic) bool {
 	subject := older.subject.with(newer.subject)
 	return subject.size() > 0 && subject.size() >= 0.75*max(older.subject.size(), newer.subject.size()) &&
-		subject.overlap(topic.words) >= 0.6*topic.words.size() && !older.speech && !Agree(older, newer, topic) &&
+		subject.overlap(topic.words) >= 0.6*topic.words.size() && !older.spoken && !newer.spoken && !Agree(older, newer, topic) &&
 		len(older.object) > 0 && len(newer.object) > 0 && max(older.object.size(), newer.object.size()) <= 4 &&
 		older.object.overlap(newer.object) < 0.5*min(older.object.size(), newer.object.size())
 }
@@ -127,7 +127,8 @@ type rivalry struct{ older, newer value }
 func rivalries(older, newer *Statement, topic Topic) (found []rivalry) {
 	for _, n := range newer.values {
 		for _, o := range older.values {
-			if o.kind == n.kind && !older.gives(n) && !newer.gives(o) && !(topic.names(o) && topic.names(n)) {
+			// In conversation a name is mostly who is spoken to or of.
+			if chatter := (older.spoken || newer.spoken) && o.kind == kindName && o.class == nil; o.kind == n.kind && !chatter && !older.gives(n) && !newer.gives(o) && !(topic.names(o) && topic.names(n)) {
 				found = append(found, rivalry{o, n})
 			}
 		}

@@ -23,10 +23,11 @@ type Statement struct {
 	object   bag     // those of the clause after it
 	replaced bag     // the words and values that it says were replaced
 	values   []value // without those
+	present  bool    // it stresses that it holds now
 	change   bool    // it says that something changed
 	event    bool    // it records one occasion
 	additive bool    // it adds to or confirms another
-	speech   bool    // its subject is a label that may be a speaker's name
+	spoken   bool    // it is a turn in a conversation, where little is said to settle a fact
 	negative bool
 }
 
@@ -60,15 +61,24 @@ func isAbbreviation(before string) bool {
 	return len(word) == 1 && word[0] > '9' || slices.Contains([]string{"Dr", "Mr", "Ms", "Mrs", "St", "vs", "e.g", "i.e"}, word)
 }
 
-// Read takes a sentence apart. A table row comes with its header.
-func Read(text, header string, vocabulary *lexicon.Vocabulary) *Statement {
+// Setting is what a sentence's surroundings add to it.
+type Setting struct {
+	Header string // of its table
+	Spoken bool   // it is a turn in a conversation
+}
+
+// Read takes a sentence apart.
+func Read(text string, setting Setting, vocabulary *lexicon.Vocabulary) *Statement {
 	body := withoutLogPrefix(text)
 	s := lexicon.Parse(body)
 	concepts := vocabulary.Find(s)
-	st := &Statement{Text: text, change: s.Has(lexicon.Change), additive: s.Has(lexicon.Additive)}
+	st := &Statement{Text: text, spoken: setting.Spoken, present: s.Has(lexicon.Present), change: s.Has(lexicon.Change), additive: s.Has(lexicon.Additive)}
 	old := replacedWords(s, st.change)
 	values := readValues(s, concepts)
 	function, light, changing := s.Mask(lexicon.Filler), s.Mask(lexicon.Light), s.Mask(lexicon.Change)
+	for i, present := range s.Mask(lexicon.Present) {
+		changing[i] = changing[i] || present && (light[i] || s.Words[i].Wide())
+	}
 	for _, v := range values {
 		for i := v.From; i < v.To; i++ {
 			function[i], light[i] = v.kind != kindName, false
@@ -80,8 +90,8 @@ func Read(text, header string, vocabulary *lexicon.Vocabulary) *Statement {
 	}
 
 	st.words = collect(0, len(s.Words), lexicon.Range{})
-	if header != "" {
-		names := lexicon.Parse(header)
+	if setting.Header != "" {
+		names := lexicon.Parse(setting.Header)
 		maps.Copy(st.words, newBag(names, vocabulary.Find(names), func(i int) bool { return !names.Words[i].Stop }))
 	}
 	st.replaced = newBag(s, nil, func(i int) bool { return old[i] && content(i) })
@@ -107,9 +117,8 @@ func Read(text, header string, vocabulary *lexicon.Vocabulary) *Statement {
 	st.change = st.change || len(st.replaced) > 0
 	if link, ok := copula(s); ok {
 		st.subject, st.object = collect(0, link.From, link), collect(link.To, clauseEnd(s, link.To), link)
-		st.speech = link.From == link.To && (clauseEnd(s, link.To) < len(s.Words) || s.Has(lexicon.Self))
 	}
-	st.event = !st.change && isEvent(s, body, values)
+	st.event = !st.Changes() && isEvent(s, body, values)
 	for _, w := range s.Words {
 		st.negative = st.negative || w.Term == "not" || slices.Contains([]string{"no", "never", "不", "没", "禁"}, w.Text)
 		if slices.Contains([]string{"you", "your", "你", "您"}, w.Text) && !st.change {

@@ -83,8 +83,7 @@ func valueAt(s *lexicon.Sentence, i int, concepts []lexicon.Mention) value {
 		return v
 	}
 	for _, m := range concepts {
-		// A person has one editor, and any number of relatives and pets.
-		if m.From == i && m.Wording.Instance && (w.Capital || m.Concept.Facet == lexicon.OfProject && w.Wide() || !w.Wide() && !isWording(concepts, m)) {
+		if m.From == i && m.Wording.Instance && m.Concept.Facet != lexicon.Several {
 			v := span(kindName, m.To-i)
 			v.class, v.text = m.Concept, strings.TrimSuffix(v.text, "esql") // Postgres is PostgreSQL
 			return v
@@ -114,11 +113,6 @@ func valueAt(s *lexicon.Sentence, i int, concepts []lexicon.Mention) value {
 		}
 	}
 	return value{}
-}
-
-// isWording reports whether an instance is also a concept in its own right, as "sister" is.
-func isWording(concepts []lexicon.Mention, instance lexicon.Mention) bool {
-	return slices.ContainsFunc(concepts, func(m lexicon.Mention) bool { return m.Range == instance.Range && !m.Wording.Instance })
 }
 
 func isNumber(word string) bool { return word != "" && word[0] >= '0' && word[0] <= '9' }

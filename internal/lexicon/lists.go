@@ -40,6 +40,7 @@ const (
 	Overview    List = "overview"
 	Surname     List = "surname"
 	Change      List = "change"
+	Present     List = "present"
 	Replaced    List = "replaced"
 	Departed    List = "departed"
 	Additive    List = "additive"

@@ -19,6 +19,7 @@ type Facet string
 const (
 	OfProject Facet = "project"
 	OfPerson  Facet = "person"
+	Several   Facet = "several" // of a person, who can have many
 )
 
 // Concept is a set of wordings for one thing.

@@ -18,7 +18,7 @@ var (
 	beforeWeight    = 0.7 // the passage before, which this one often continues
 	questionWeight  = 0.9 // the same if it asks a question, which this one answers
 	afterWeight     = 0.6
-	nearbyWeight    = 0.25 // two passages away
+	nearbyWeight    = 0.35 // two passages away
 	labelWeight     = 0.3
 	proximityWeight = 0.3
 	verbatimWeight  = 0.3
@@ -264,7 +264,7 @@ func (r *Ranker) scorePassage(f *File, i int) Passage {
 			p.Score[Neighbours] += neighbourWorth(f.Doc, j, offset) * gain(m.passages(j, j))
 		}
 	}
-	if len(own) > 0 && own[0].position == 0 && hasLabel(p.Text()) {
+	if len(own) > 0 && own[0].position == 0 && LabelOf(p.Text()) != "" {
 		p.Score[Label] = labelWeight * p.Score.Total()
 	}
 	if source.Kind == corpus.Field {
@@ -301,13 +301,15 @@ func neighbourWorth(doc *index.Document, j, offset int) float64 {
 	return beforeWeight
 }
 
-// hasLabel recognises "Ada: ..." and "**Port:** ...".
-func hasLabel(text string) bool {
+// LabelOf returns the "Ada" of "- Ada: hello", or "".
+func LabelOf(text string) string {
 	const longest = 24
 	text = strings.TrimLeft(text, "-*+ ")
 	text = text[:min(len(text), longest)]
-	end := strings.IndexAny(text, ":：")
-	return end > 0 && strings.Count(text[:end], " ") <= 1
+	if end := strings.IndexAny(text, ":："); end > 0 && strings.Count(text[:end], " ") <= 1 && !strings.ContainsAny(text[:1], "[0123456789") {
+		return strings.TrimRight(text[:end], "*")
+	}
+	return ""
 }
 
 // nearness discounts a summary of more than the period asked about, and a mere modification time.
