@@ -236,7 +236,7 @@ func (s *search) compare(a, b claim, topic conflict.Topic) (conflictPair, bool) 
 	}
 	// Editing one line renews a whole file's date, so wording outweighs it. A line's own date is not so easily renewed.
 	ownDates := max(a.passage.Source().Date.Source, b.passage.Source().Date.Source) <= corpus.FromHeading
-	backwards := a.Replaces(b.Statement, topic) && !b.Changes() && !(ownDates && certain) || !certain && a.Changes() && !b.Changes()
+	backwards := a.Replaces(b.Statement, topic) && !b.Changes() && (!ownDates || !certain) || !certain && a.Changes() && !b.Changes()
 	if backwards {
 		a, b = b, a
 	}

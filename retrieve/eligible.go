@@ -12,7 +12,7 @@ import (
 	"github.com/recall/recall/route"
 )
 
-var (
+const (
 	bearingCoverage = 0.45 // of the question, for a preference to go with a project's passages
 	leastCoverage   = 0.12 // below this the best passage shares no more than a stray word
 	orderShare      = 0.7  // of the best rule's coverage, for another to go with it

@@ -14,10 +14,12 @@ import (
 	"github.com/recall/recall/route"
 )
 
-var (
+const (
 	candidateDepth = 24 // files whose passages are scored, beyond the limit
 	sideDepth      = 8  // the same for a part of the tree that is unlikely to be the route
+)
 
+const (
 	// What a passage scores when the question points at it without sharing a word.
 	// A rare word scores about 5.
 	askedByName    = 50.0

@@ -2,7 +2,6 @@ package retrieve
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -12,10 +11,9 @@ import (
 )
 
 // Below these shares of the best score, the rest is noise and the budget is left unspent.
-var (
-	fileShare     = 0.2
-	passageShare  = 0.15
-	fileInfluence = 1.0 // the power of its file's share by which a passage's claim on the budget is scaled
+const (
+	fileShare    = 0.2
+	passageShare = 0.15
 )
 
 // An excerpt is the passages quoted from one file.
@@ -74,7 +72,7 @@ func (s *search) pack(room int) *packer {
 		}
 	}
 	merit := func(passage *rank.Passage) float64 {
-		return passage.Total * math.Pow(min(passage.File.Total/s.eligible[0].Total, 1), fileInfluence)
+		return passage.Total * passage.File.Total
 	}
 	rest = slices.DeleteFunc(rest, func(passage *rank.Passage) bool {
 		// A description repeats its file, so it is quoted only in place of it.

@@ -120,6 +120,13 @@ func TestTime(t *testing.T) {
 	}
 }
 
+func TestWhatAsOfHidesLendsNothingToItsNeighbours(t *testing.T) {
+	engine := notes{"log.md": "- 2026-01-05: pruned the pears\n- 2026-07-01: picked quinces\n"}.open(t)
+	if got := mustSearch(t, engine, retrieve.SearchArgs{Query: "quinces", AsOf: "2026-06-01", Route: route.User}); len(got.Refs.Files) > 0 {
+		t.Error(got.Context)
+	}
+}
+
 func TestBroadQuestions(t *testing.T) {
 	engine := openRoot(t, "../testdata/example")
 	for query, want := range map[string][]string{

@@ -165,7 +165,7 @@ func samePath(a, b string) bool {
 	return a == b || len(a) > 1 && a[1] == ':' && strings.EqualFold(a, b)
 }
 
-var (
+const (
 	leastDistinctive = 0.45 // coverage that the one project needs
 	mostRival        = 0.7  // of that, which no other may reach
 )

@@ -3,7 +3,7 @@ package route
 import "fmt"
 
 // The weights of the signals. docs/quality.md says what each is worth.
-var (
+const (
 	silence         = -1.0 // with no sign either way, memory stays out of the prompt
 	smallTalk       = -9.0
 	generalForm     = -1.5

@@ -51,6 +51,7 @@ func TestSpellingsMeet(t *testing.T) {
 		{"データ", "ﾃﾞｰﾀ", "テ\u3099ータ"},
 		{"cooperate", "co\u00adoperate"},
 		{"colour", "color"},
+		{"passed", "\x1b[1;32mpassed\x1b[0m"},
 	} {
 		for _, other := range spellings[1:] {
 			if indexed(other) != indexed(spellings[0]) {

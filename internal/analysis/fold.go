@@ -74,6 +74,9 @@ func appendLetters(letters []letter, text string) []letter {
 			r, size = utf8.DecodeRuneInString(text[i:])
 		}
 		switch {
+		case r == '\x1b':
+			size += colourCode(text[i+1:])
+			letters = append(letters, asciiLetter(' ', i, i+size))
 		case r < utf8.RuneSelf:
 			letters = append(letters, asciiLetter(r, i, i+1))
 		case r >= firstHan && r <= lastHan, r == utf8.RuneError, r == '。':
@@ -89,6 +92,15 @@ func appendLetters(letters []letter, text string) []letter {
 		i += size
 	}
 	return letters
+}
+
+// colourCode measures the "[32m" of pasted terminal output, which would stick to the next word.
+func colourCode(text string) int {
+	parameters, opened := strings.CutPrefix(text, "[")
+	if rest := strings.TrimLeft(parameters, "0123456789;"); opened && strings.HasPrefix(rest, "m") {
+		return len(text) - len(rest) + 1
+	}
+	return 0
 }
 
 func asciiLetter(r rune, start, end int) letter {

@@ -128,7 +128,7 @@ func rivalries(older, newer *Statement, topic Topic) (found []rivalry) {
 	for _, n := range newer.values {
 		for _, o := range older.values {
 			// In conversation a name is mostly who is spoken to or of.
-			if chatter := (older.spoken || newer.spoken) && o.kind == kindName && o.class == nil; o.kind == n.kind && !chatter && !older.gives(n) && !newer.gives(o) && !(topic.names(o) && topic.names(n)) {
+			if chatter := (older.spoken || newer.spoken) && o.kind == kindName && o.class == nil; o.kind == n.kind && !chatter && !older.gives(n) && !newer.gives(o) && (!topic.names(o) || !topic.names(n)) {
 				found = append(found, rivalry{o, n})
 			}
 		}

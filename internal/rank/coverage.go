@@ -52,7 +52,7 @@ func (r *Ranker) Coverage(p *Passage) Coverage {
 	r.cover(covered, m.passages(p.Index, p.Index), 1)
 	r.cover(covered, m.title(), 1)
 	for _, j := range [...]int{p.Index - 1, p.Index + 1} {
-		if areNeighbours(p.File.Doc, p.Index, j) {
+		if r.areNeighbours(p.File.Doc, p.Index, j) {
 			r.cover(covered, m.passages(j, j), 0.5)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // How much each kind of match is worth beside a plain word.
-var (
+const (
 	lightWord    = 0.3
 	asideWord    = 0.3 // a date or a project's name, which has done its work elsewhere
 	otherWording = 0.8 // a word of "also"

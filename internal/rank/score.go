@@ -11,7 +11,7 @@ import (
 )
 
 // The weights of the evidence. docs/quality.md says what each is worth.
-var (
+const (
 	fileWeight      = 0.7
 	headingWeight   = 0.7
 	titleWeight     = 0.5
@@ -260,7 +260,7 @@ func (r *Ranker) scorePassage(f *File, i int) Passage {
 	}
 	p.Score[Title] = titleWeight * gain(m.title())
 	for _, offset := range [...]int{-1, 1, -2, 2} {
-		if j := i + offset; areNeighbours(f.Doc, i, j) {
+		if j := i + offset; r.areNeighbours(f.Doc, i, j) {
 			p.Score[Neighbours] += neighbourWorth(f.Doc, j, offset) * gain(m.passages(j, j))
 		}
 	}
@@ -284,9 +284,9 @@ func (r *Ranker) scorePassage(f *File, i int) Passage {
 }
 
 // areNeighbours reports whether passage j is context for passage i. Rows and fields stand alone.
-func areNeighbours(doc *index.Document, i, j int) bool {
+func (r *Ranker) areNeighbours(doc *index.Document, i, j int) bool {
 	return j >= 0 && j < len(doc.Passages) && doc.Passages[j].Section == doc.Passages[i].Section &&
-		doc.Passages[j].Kind != corpus.Row && doc.Passages[j].Kind != corpus.Field
+		doc.Passages[j].Kind != corpus.Row && doc.Passages[j].Kind != corpus.Field && !r.Filter.Hides(doc.Passages[j].Date)
 }
 
 func neighbourWorth(doc *index.Document, j, offset int) float64 {
