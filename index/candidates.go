@@ -14,40 +14,12 @@ func (v *localView) Candidates(_ context.Context, q Query) ([]*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	boards := make([]leaderboard, len(q.Scopes))
-	for i, scope := range q.Scopes {
-		boards[i].limit = scope.Limit
-		if boards[i].allowed, err = v.mentioning(scope.Mentions); err != nil {
+	var best []*Entry
+	for i := range q.Scopes {
+		board, err := v.bestIn(&q.Scopes[i], &q, scores)
+		if err != nil {
 			return nil, err
 		}
-	}
-	for number, score := range scores {
-		if score == 0 {
-			continue
-		}
-		var e *Entry
-		bound, final := score, 0.0
-		if len(q.Targets) > 0 {
-			bound *= 1 + q.TimeBoost
-		}
-		for i := range boards {
-			if !boards[i].mayTake(number, bound) {
-				continue
-			}
-			if e == nil {
-				e = v.entry(uint32(number))
-			}
-			if !q.Scopes[i].Holds(e) || !q.Filter.Admits(e) {
-				continue
-			}
-			if final == 0 {
-				final = score * (1 + q.TimeBoost*calendar.Nearness(q.Targets, e.Span(q.Filter.Offset)))
-			}
-			boards[i].offer(ranked{e, final})
-		}
-	}
-	var best []*Entry
-	for _, board := range boards {
 		for _, r := range board.best {
 			if !slices.Contains(best, r.entry) {
 				best = append(best, r.entry)
@@ -55,6 +27,35 @@ func (v *localView) Candidates(_ context.Context, q Query) ([]*Entry, error) {
 		}
 	}
 	return best, nil
+}
+
+// bestIn refuses nearly every document from packed arrays, without a look at its entry.
+func (v *localView) bestIn(scope *Scope, q *Query, scores []float64) (board leaderboard, err error) {
+	board.limit = scope.Limit
+	if board.allowed, err = v.mentioning(scope.Mentions); err != nil {
+		return board, err
+	}
+	var groups []uint32
+	var held []bool
+	if g := v.generation; g != nil {
+		groups, held = g.groups, make([]bool, len(g.samples))
+		for i, sample := range g.samples {
+			held[i] = scope.Holds(sample)
+		}
+	}
+	mostBoost := 1.0
+	if len(q.Targets) > 0 {
+		mostBoost += q.TimeBoost
+	}
+	for number, score := range scores {
+		if score == 0 || number < len(groups) && !held[groups[number]] || !board.mayTake(number, score*mostBoost) {
+			continue
+		}
+		if e := v.entry(uint32(number)); scope.Holds(e) && q.Filter.Admits(e) {
+			board.offer(ranked{e, score * (1 + q.TimeBoost*calendar.Nearness(q.Targets, e.Span(q.Filter.Offset)))})
+		}
+	}
+	return board, nil
 }
 
 func (v *localView) score(terms []Term) ([]float64, error) {

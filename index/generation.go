@@ -10,6 +10,8 @@ import (
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	segment "github.com/blevesearch/scorch_segment_api/v2"
+
+	"github.com/recall/recall/corpus"
 )
 
 // Scorch locks its directory from open to close: a writer shuts out readers and
@@ -52,6 +54,8 @@ type generation struct {
 	segments map[uint64]numbered
 	byNumber []*Entry // nil for a deleted document
 	lengths  []uint32 // the same documents' lengths, packed for the scoring loop
+	groups   []uint32 // and their places in samples
+	samples  []*Entry // one of each owner and type, which is all that a scope looks at
 
 	users   atomic.Int32
 	damaged atomic.Bool
@@ -108,12 +112,23 @@ func (g *generation) load() (err error) {
 		g.segments[s.Id()] = numbered{s, total}
 		total += uint32(s.FullSize())
 	}
-	g.byNumber, g.lengths = make([]*Entry, total), make([]uint32, total)
+	g.byNumber, g.lengths, g.groups = make([]*Entry, total), make([]uint32, total), make([]uint32, total)
+	type group struct {
+		owner corpus.Owner
+		kind  corpus.Type
+	}
+	places := make(map[group]int)
 	for _, e := range g.entries {
-		if e.segment != 0 {
-			number := g.numberOf(e)
-			g.byNumber[number], g.lengths[number] = e, uint32(e.Length)
+		if e.segment == 0 {
+			continue
 		}
+		place, seen := places[group{e.Owner, e.Type}]
+		if !seen {
+			place, g.samples = len(g.samples), append(g.samples, e)
+			places[group{e.Owner, e.Type}] = place
+		}
+		number := g.numberOf(e)
+		g.byNumber[number], g.lengths[number], g.groups[number] = e, uint32(e.Length), uint32(place)
 	}
 	return nil
 }

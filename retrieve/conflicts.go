@@ -61,17 +61,21 @@ func (s *search) findConflicts(ctx context.Context) error {
 		return err
 	}
 	passages := s.bestPassages()
+	answers := s.answers(passages)
+	if len(answers) == 0 {
+		return nil
+	}
 	var rivals []claim
 	var statements []*conflict.Statement
 	for _, p := range passages {
-		rivals = append(rivals, s.claims(p)...)
+		rivals = append(rivals, s.claims(p, s.ranker.Query.Matches)...)
 	}
 	for _, c := range rivals {
 		statements = append(statements, c.Statement)
 	}
 	topic := conflict.NewTopic(s.question.sentence, s.question.concepts, s.ranker.Query.IsContent, s.ranker.Query.OtherTerms(), statements)
-	anchors := s.anchors(passages, rivals, topic)
-	followUps, err := s.followUps(ctx, anchors, passages)
+	anchors := anchorsIn(answers, rivals, topic)
+	followUps, err := s.followUps(ctx, anchors)
 	if err != nil {
 		return err
 	}
@@ -89,13 +93,20 @@ func (s *search) findConflicts(ctx context.Context) error {
 	return nil
 }
 
-// anchors returns the statements that answer the question: those of the best passages that touch most of it.
-func (s *search) anchors(passages []*rank.Passage, claims []claim, topic conflict.Topic) (anchors []claim) {
-	for _, p := range passages[:min(len(passages), maxAnchors)] {
-		needed := max(anchorCoverage, anchorShare*s.ranker.Coverage(passages[0]).Known)
-		if p.Total < anchorShare*passages[0].Total || s.ranker.Coverage(p).Known < needed {
-			continue
-		}
+// answers returns the best passages, if they answer enough of the question to be worth checking.
+func (s *search) answers(passages []*rank.Passage) []*rank.Passage {
+	if len(passages) == 0 {
+		return nil
+	}
+	needed := max(anchorCoverage, anchorShare*s.ranker.Coverage(passages[0]).Known)
+	return slices.DeleteFunc(slices.Clone(passages[:min(len(passages), maxAnchors)]), func(p *rank.Passage) bool {
+		return p.Total < anchorShare*passages[0].Total || s.ranker.Coverage(p).Known < needed
+	})
+}
+
+// anchorsIn returns the statements of each answer that touch most of the topic.
+func anchorsIn(answers []*rank.Passage, claims []claim, topic conflict.Topic) (anchors []claim) {
+	for _, p := range answers {
 		own := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return c.passage != p })
 		least := topicShare
 		for _, c := range own {
@@ -118,7 +129,8 @@ func (s *search) bestPassages() (passages []*rank.Passage) {
 	return passages[:min(len(passages), maxRivals)]
 }
 
-func (s *search) claims(p *rank.Passage) (claims []claim) {
+// claims reads the sentences of a passage whose terms are wanted. Reading one costs more than scoring a file.
+func (s *search) claims(p *rank.Passage, wanted func(terms []uint32) bool) (claims []claim) {
 	if p.Source().Kind == corpus.Code || len(p.Text()) > maxPassage {
 		return nil
 	}
@@ -126,8 +138,11 @@ func (s *search) claims(p *rank.Passage) (claims []claim) {
 	if source := p.Source(); source.Kind == corpus.Row && source.Lead >= 0 {
 		setting.Header = analysis.Prefix(p.File.Doc.Quote(source.Lead), maxPassage)
 	}
-	for _, sentence := range conflict.Split(p.Text()) {
-		claims = append(claims, claim{conflict.Read(sentence, setting, s.engine.vocabulary()), p})
+	sentences := conflict.Split(p.Text())
+	for _, sentence := range sentences {
+		if len(sentences) == 1 || wanted(analysis.Hashes(sentence)) {
+			claims = append(claims, claim{conflict.Read(sentence, setting, s.engine.vocabulary()), p})
+		}
 	}
 	return claims
 }
@@ -149,7 +164,7 @@ func isTurn(p *rank.Passage) bool {
 }
 
 // followUps searches for the values that the answers give, since "we moved off MySQL" shares no word with "which database".
-func (s *search) followUps(ctx context.Context, anchors []claim, seen []*rank.Passage) (found []claim, err error) {
+func (s *search) followUps(ctx context.Context, anchors []claim) (found []claim, err error) {
 	const mostKeys, mostFiles = 48, 6
 	var keys []string
 	for _, anchor := range anchors {
@@ -184,17 +199,17 @@ func (s *search) followUps(ctx context.Context, anchors []claim, seen []*rank.Pa
 	if err != nil {
 		return nil, err
 	}
+	refers := func(terms []uint32) bool {
+		return slices.ContainsFunc(terms, func(h uint32) bool { return slices.Contains(hashes, h) })
+	}
 	for _, f := range files {
 		allowed := func(int) bool { return true }
 		if s.decision.Project() != "" && f.Doc.Owner == "" {
 			allowed = s.mentionsProject(f.Doc)
 		}
 		for i := 0; i < len(f.Doc.Passages) && len(found) < maxRivals; i++ {
-			refers := slices.ContainsFunc(f.Doc.PassageTerms(i), func(h uint32) bool { return slices.Contains(hashes, h) })
-			if refers && f.Doc.Passages[i].Kind != corpus.Field && !s.ranker.Filter.Hides(f.Doc.Passages[i].Date) && allowed(i) {
-				if p := passageOf(f, i); !slices.Contains(seen, p) {
-					found = append(found, slices.DeleteFunc(s.claims(p), func(c claim) bool { return !c.Changes() })...)
-				}
+			if refers(f.Doc.PassageTerms(i)) && f.Doc.Passages[i].Kind != corpus.Field && !s.ranker.Filter.Hides(f.Doc.Passages[i].Date) && allowed(i) {
+				found = append(found, slices.DeleteFunc(s.claims(passageOf(f, i), refers), func(c claim) bool { return !c.Changes() })...)
 			}
 		}
 	}

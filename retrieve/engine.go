@@ -17,6 +17,7 @@ import (
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/index"
 	"github.com/recall/recall/internal/lexicon"
+	"github.com/recall/recall/route"
 )
 
 // DefaultSession is the tracker session of a caller that names none.
@@ -47,6 +48,7 @@ type Engine struct {
 	options    Options
 	backend    index.Backend
 	vocabulary func() *lexicon.Vocabulary
+	warmOnce   sync.Once
 	projects   atomic.Pointer[projects]
 }
 
@@ -82,6 +84,12 @@ func Open(options Options) (*Engine, error) {
 		return nil, err
 	}
 	return e, nil
+}
+
+// warm builds the word tables while the first search is still opening the index.
+func (e *Engine) warm() {
+	s := lexicon.Parse("warm")
+	route.Read(s, e.vocabulary().Find(s))
 }
 
 // Close releases the index.

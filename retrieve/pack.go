@@ -75,8 +75,7 @@ func (s *search) pack(room int) *packer {
 		return passage.Total * passage.File.Total
 	}
 	rest = slices.DeleteFunc(rest, func(passage *rank.Passage) bool {
-		// A description repeats its file, so it is quoted only in place of it.
-		return passage.Total < passageShare*best || passage.Source().Kind == corpus.Field && passage.Score[rank.Text] == 0
+		return passage.Total < passageShare*best || isBystander(passage)
 	})
 	slices.SortStableFunc(rest, func(a, b *rank.Passage) int { return cmp.Compare(merit(b), merit(a)) })
 	for _, passage := range rest {
@@ -86,6 +85,17 @@ func (s *search) pack(room int) *packer {
 		}
 	}
 	return p
+}
+
+// isBystander reports a passage that scores only by what stands near it, and is no context for that:
+// a description, which repeats its file, or the next item of a list that is no log or conversation.
+func isBystander(p *rank.Passage) bool {
+	source := p.Source()
+	if source.Kind == corpus.Field {
+		return p.Score[rank.Text] == 0
+	}
+	own := p.Score[rank.Text] + p.Score[rank.Heading] + p.Score[rank.Title] + p.Score[rank.Asked]
+	return own == 0 && source.Kind == corpus.Item && source.Lead < 0 && p.File.Doc.Type != corpus.TypeDiary && !isTurn(p)
 }
 
 // open starts a file's excerpt with its side of any conflict, or else its best passage that is no copy.

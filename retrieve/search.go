@@ -84,6 +84,7 @@ func (e *Engine) Search(ctx context.Context, args SearchArgs) (*SearchResult, er
 	if err != nil {
 		return nil, err
 	}
+	e.warmOnce.Do(func() { go e.warm() })
 	result, err := withView(ctx, e, func(view index.View) (*SearchResult, error) {
 		return e.newSearch(args, now, view, started).run(ctx)
 	})

@@ -85,6 +85,18 @@ func Hash(term string) uint32 {
 	return h
 }
 
+// Hashes returns the terms of text in the form in which a passage keeps them.
+func Hashes(text string) []uint32 {
+	tokens := Tokens(text)
+	hashes := make([]uint32, 0, len(tokens))
+	for _, t := range tokens {
+		if !t.Stop {
+			hashes = append(hashes, Hash(t.Term))
+		}
+	}
+	return hashes
+}
+
 // Append adds the tokens of text to tokens, in the order of the text.
 func (a *Analyzer) Append(tokens []Token, text string) []Token {
 	a.letters = appendLetters(a.letters[:0], text)

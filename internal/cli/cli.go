@@ -113,6 +113,7 @@ func version() string {
 
 // workspace resolves every setting. Its traces say that they came through face.
 func (a *app) workspace(longLived bool, face string) (*ops.Workspace, error) {
+	tuneCollector(longLived)
 	w, err := a.settings.workspace(longLived)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 //go:embed lists.txt
@@ -80,7 +81,7 @@ func firstWord(phrase string) string {
 	for i, r := range phrase {
 		if !isLetter(phrase, i) {
 			if i == 0 {
-				return string(r)
+				return phrase[:utf8.RuneLen(r)]
 			}
 			return phrase[:i]
 		}
@@ -94,16 +95,8 @@ func (l List) Holds(word string) bool { return slices.Contains(lists()[l]()[word
 // Matches returns every place where a phrase of the list occurs.
 func (s *Sentence) Matches(l List) (found []Range) {
 	set := lists()[l]()
-	var tried []string
-	for rest := s.line; rest != ""; {
-		word := firstWord(rest)
-		rest = strings.TrimPrefix(rest[len(word):], " ")
-		phrases := set[word]
-		if len(phrases) == 0 || slices.Contains(tried, word) {
-			continue
-		}
-		tried = append(tried, word)
-		for _, phrase := range phrases {
+	for _, word := range s.openers {
+		for _, phrase := range set[word] {
 			found = append(found, s.Find(phrase)...)
 		}
 	}

@@ -27,9 +27,10 @@ type Range struct{ From, To int }
 
 // Sentence is a text prepared for finding phrases.
 type Sentence struct {
-	Text  string
-	Words []Word
-	line  string // the words with single spaces for all punctuation, and contractions spelled out
+	Text    string
+	Words   []Word
+	line    string   // the words with single spaces for all punctuation, and contractions spelled out
+	openers []string // the distinct words of line, by which lists are looked up
 }
 
 var contractions = []struct{ short, long string }{
@@ -66,7 +67,13 @@ func Parse(text string) *Sentence {
 			line.WriteString(contraction(text[t.End:]))
 		}
 	}
-	s.line = line.String()
+	s.line, s.openers = line.String(), make([]string, 0, len(s.Words)+2)
+	for rest := s.line; rest != ""; {
+		word := firstWord(rest)
+		if rest = strings.TrimPrefix(rest[len(word):], " "); !slices.Contains(s.openers, word) {
+			s.openers = append(s.openers, word)
+		}
+	}
 	return s
 }
 

@@ -70,6 +70,9 @@ func (op Op) Call(ctx context.Context, w *Workspace, arguments json.RawMessage) 
 			result, err = nil, fmt.Errorf("%s failed unexpectedly (%v); this is a bug in recall, so please report it", op.Name, cause)
 		}
 	}()
+	if op.Effect != Reads && w.Tenant != "" && len(w.Roots) == 0 {
+		return nil, fmt.Errorf("%s writes files, and this process has only the cluster's index; run it where the tree is, with --root", op.Name)
+	}
 	if op.Effect != Reads && w.ReadOnly {
 		return nil, fmt.Errorf("%s writes, and recall is running with --read-only", op.Name)
 	}

@@ -40,6 +40,11 @@ func (q *Query) appendHits(hits []hit, terms []uint32) []hit {
 	return hits
 }
 
+// Matches reports whether terms hold a word of the question that is no light one.
+func (q *Query) Matches(terms []uint32) bool {
+	return slices.ContainsFunc(q.appendHits(nil, terms), func(h hit) bool { return q.clauses[h.clause].weight > lightWord })
+}
+
 // continues reports whether the rest of a phrase follows. A single character may stand between two pairs.
 func continues(terms, rest []uint32) bool {
 	for _, wanted := range rest {
