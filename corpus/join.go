@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/recall/recall/internal/lexicon"
 )
 
 // Projects joins the owners of a tree's files, what its meta files say and the
@@ -60,9 +62,7 @@ func (o Owner) project(meta *Project) *Project {
 	case bySlug:
 		p.Slug, _, _ = strings.Cut(value, "--claude-worktrees-")
 		p.ID = slugName(p.Slug)
-		if last := p.ID[strings.LastIndexByte(p.ID, '-')+1:]; last != p.ID {
-			p.Aliases = []string{last}
-		}
+		p.Aliases = slugEndings(p.ID)
 	default:
 		p.ID = value
 	}
@@ -166,6 +166,17 @@ func (j *joiner) index(p *Project) {
 func (p *Project) directory() string { return cmp.Or(p.Slug, Slug(p.Path)) }
 
 func (p *Project) longName() string { return path.Base(path.Dir(p.Path)) + "/" + path.Base(p.Path) }
+
+// slugEndings guesses at the checkout's own name, which may be any ending of a slug's. A last
+// word as everyday as "api" would claim questions that are about something else.
+func slugEndings(name string) (endings []string) {
+	for _, ending, more := strings.Cut(name, "-"); more; _, ending, more = strings.Cut(ending, "-") {
+		if word := strings.ToLower(ending); !lexicon.Common.Holds(word) && !lexicon.Plain.Holds(word) && !lexicon.Light.Holds(word) {
+			endings = append(endings, ending)
+		}
+	}
+	return endings
+}
 
 // slugName guesses a name to show, by dropping the folders that usually lead to a checkout.
 func slugName(slug string) string {

@@ -141,10 +141,23 @@ func (s *search) claims(p *rank.Passage, wanted func(terms []uint32) bool) (clai
 	sentences := conflict.Split(p.Text())
 	for _, sentence := range sentences {
 		if len(sentences) == 1 || wanted(analysis.Hashes(sentence)) {
+			setting.Under = standsUnder(p, sentence)
 			claims = append(claims, claim{conflict.Read(sentence, setting, s.engine.vocabulary()), p})
 		}
 	}
 	return claims
+}
+
+// standsUnder returns the first line of a nested item, or else the heading. A diary's headings only divide the day.
+func standsUnder(p *rank.Passage, sentence string) string {
+	parent, nested, _ := strings.Cut(p.Text(), "\n")
+	switch source := p.Source(); {
+	case source.Kind == corpus.Item && strings.Contains(nested, sentence):
+		return parent
+	case source.Section >= 0 && p.File.Doc.Type != corpus.TypeDiary:
+		return p.File.Doc.Sections[source.Section].Heading
+	}
+	return ""
 }
 
 // isTurn reports whether a passage opens with a speaker: a label that others near it have too.

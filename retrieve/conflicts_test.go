@@ -23,6 +23,8 @@ func TestConflictsPutTheNewerFirst(t *testing.T) {
 		{"who prints our labels", "Labels are printed by Inkwell.", "We no longer use Inkwell; Papermill took over."},
 		{"which database", "The database is MySQL.", "We moved to PostgreSQL."},
 		{"when is the fair", "The fair is on May 3.", "The fair was postponed to June 14."},
+		{"where do I live", "I live in Berlin.", "I moved to Lisbon."},
+		{"我住在哪里", "我住在北京。", "我搬到上海了。"},
 		{"choir day", "Choir is on Monday.", "Choir moved to Friday."},
 		{"who approves refunds", "Dana Whitlock approves refunds.", "Omar Reyes approves refunds."},
 		{"team plan price", "| plan | price |\n|---|---|\n| Team | $40 |", "The Team plan costs $55."},
@@ -43,6 +45,8 @@ func TestLookAlikesDoNotConflict(t *testing.T) {
 	for _, c := range [][3]string{
 		{"TTL", "TTL is 60s", "Confirmed that the TTL is 60 seconds."},
 		{"port", "The staging port is 8443.", "The production port is 443."},
+		{"staging timeout", "# Staging\n\nTimeout: 30s", "# Production\n\nTimeout: 60s"},
+		{"production timeout", "- Staging\n  - Timeout: 30s", "- Production\n  - Timeout: 60s"},
 		{"how far did I cycle", "Cycled 30 km to the coast.", "Cycled 45 km to the lake."},
 		{"backups", "Backups are kept for 30 days.", "Backups run at 02:00."},
 		{"outage length", "Outage of 20 minutes: a full disk.", "Outage of 45 minutes: a bad route."},
@@ -96,5 +100,18 @@ func TestMarkedReplacement(t *testing.T) {
 		if !slices.Equal(got.Refs.Files, []string{"adr-9.md", "adr-2.md"}) || len(got.Conflicts) != 1 {
 			t.Errorf("%s:\n%s", name, got.Context)
 		}
+	}
+}
+
+func TestNoBudgetGivesTheOlderFactAlone(t *testing.T) {
+	engine := openRoot(t, "../testdata/example")
+	answered := false
+	for budget := 1; budget < 160; budget++ {
+		got := mustSearch(t, engine, retrieve.SearchArgs{Query: "which database does Atlas use?", MaxTokens: budget})
+		newer, older := strings.Contains(got.Context, "PostgreSQL"), strings.Contains(got.Context, "The database is")
+		if older != (len(got.Conflicts) > 0) || older && !newer || answered && !newer || !newer && !strings.ContainsAny(got.Context, "…[") {
+			t.Fatalf("at %d tokens:\n%s", budget, got.Context)
+		}
+		answered = newer
 	}
 }

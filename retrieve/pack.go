@@ -29,6 +29,7 @@ type packer struct {
 	*search
 	excerpts []*excerpt
 	room     int
+	unnamed  []conflictPair  // those with no room for both sides
 	quoted   map[string]bool // texts, so that a copy is not quoted again
 	cut      []*rank.Passage // worth quoting, and over the budget
 }
@@ -56,8 +57,8 @@ func (s *search) orderFiles() (files []*rank.File) {
 	return files
 }
 
-func (s *search) pack(room int) *packer {
-	p := &packer{search: s, room: room, quoted: make(map[string]bool)}
+func (s *search) pack(room int, unnamed []conflictPair) *packer {
+	p := &packer{search: s, room: room, unnamed: unnamed, quoted: make(map[string]bool)}
 	var rest []*rank.Passage
 	best := 0.0
 	for _, f := range s.orderFiles() {
@@ -151,11 +152,18 @@ func copyKey(passage *rank.Passage) string {
 	return text
 }
 
+// isOutdated reports the older side of a conflict that will not be named.
+func (p *packer) isOutdated(passage *rank.Passage) bool {
+	return slices.ContainsFunc(p.unnamed, func(c conflictPair) bool {
+		return c.older.passage.File == passage.File && c.older.passage.Index == passage.Index
+	})
+}
+
 func (p *packer) isCopy(passage *rank.Passage) bool { return p.quoted[copyKey(passage)] }
 
 // add quotes a passage, with the lead that it needs, if the budget allows.
 func (p *packer) add(e *excerpt, passage *rank.Passage) bool {
-	if e.clipped != "" || analysis.Size(passage.Text()[:min(len(passage.Text()), 4*max(p.room, 0)+4)]) > p.room {
+	if e.clipped != "" || p.isOutdated(passage) || analysis.Size(passage.Text()[:min(len(passage.Text()), 4*max(p.room, 0)+4)]) > p.room {
 		return false
 	}
 	grown := *e
@@ -181,7 +189,7 @@ func (p *packer) clip(e *excerpt, passage *rank.Passage) bool {
 	if len(p.excerpts) > 0 {
 		allowed /= 2
 	}
-	if len(e.passages) > 0 || len(p.excerpts) > 0 && allowed < roomy {
+	if len(e.passages) > 0 || p.isOutdated(passage) || len(p.excerpts) > 0 && allowed < roomy {
 		return false
 	}
 	short := excerpt{file: e.file, passages: []int{passage.Index}}

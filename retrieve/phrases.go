@@ -9,39 +9,41 @@ import (
 // phrases is the frame of a context in one language. It states facts and gives
 // no orders, which a client may take for an injection.
 type phrases struct {
-	user, project, nothing, cut string
-	newer, uncertain            string
-	unselected                  string
-	noneNamed, severalNamed     string
-	sharedName, unknown         string
+	user, project, nothing, cut   string
+	newer, uncertain              string
+	unselected, unselectedBriefly string
+	noneNamed, severalNamed       string
+	sharedName, unknown           string
 }
 
 var english = &phrases{
-	user:         "User memory (route user).",
-	project:      "Memory of project %s (route project_memory).",
-	nothing:      " Nothing relevant was found.",
-	cut:          "\n\n[%d more cut by the budget]",
-	newer:        "Conflict: %s L%d (%s) is newer than %s L%d (%s).",
-	uncertain:    "Conflict of uncertain order: %s L%d (%s) may be newer than %s L%d (%s).",
-	unselected:   "No single project was selected (route project_memory): %s The user has to say which project is meant.",
-	noneNamed:    "the question depends on a project and names none.",
-	severalNamed: "the question names several, and each can be searched on its own with the `project` argument.",
-	sharedName:   "more than one project has the name used.",
-	unknown:      "memory has no project of the name used.",
+	user:              "User memory (route user).",
+	project:           "Memory of project %s (route project_memory).",
+	nothing:           " Nothing relevant was found.",
+	cut:               "\n\n[%d more cut by the budget]",
+	newer:             "Conflict: %s L%d (%s) is newer than %s L%d (%s).",
+	uncertain:         "Conflict of uncertain order: %s L%d (%s) may be newer than %s L%d (%s).",
+	unselected:        "No single project was selected (route project_memory): %s The user has to say which project is meant.",
+	unselectedBriefly: "The user has to say which project.",
+	noneNamed:         "the question depends on a project and names none.",
+	severalNamed:      "the question names several, and each can be searched on its own with the `project` argument.",
+	sharedName:        "more than one project has the name used.",
+	unknown:           "memory has no project of the name used.",
 }
 
 var chinese = &phrases{
-	user:         "用户记忆 (route user)。",
-	project:      "项目 %s 的记忆 (route project_memory)。",
-	nothing:      "没有找到相关内容。",
-	cut:          "\n\n[另有 %d 段超出预算]",
-	newer:        "冲突：%s L%d (%s) 比 %s L%d (%s) 新。",
-	uncertain:    "冲突，先后不确定：%s L%d (%s) 可能比 %s L%d (%s) 新。",
-	unselected:   "未能确定唯一的项目 (route project_memory)：%s需要用户说明是哪个项目。",
-	noneNamed:    "这个问题取决于某个项目，但没有指明。",
-	severalNamed: "问题提到了多个项目，可以用 `project` 参数分别查询。",
-	sharedName:   "有多个项目使用这个名称。",
-	unknown:      "记忆中没有这个名称的项目。",
+	user:              "用户记忆 (route user)。",
+	project:           "项目 %s 的记忆 (route project_memory)。",
+	nothing:           "没有找到相关内容。",
+	cut:               "\n\n[另有 %d 段超出预算]",
+	newer:             "冲突：%s L%d (%s) 比 %s L%d (%s) 新。",
+	uncertain:         "冲突，先后不确定：%s L%d (%s) 可能比 %s L%d (%s) 新。",
+	unselected:        "未能确定唯一的项目 (route project_memory)：%s需要用户说明是哪个项目。",
+	unselectedBriefly: "需用户说明是哪个项目。",
+	noneNamed:         "这个问题取决于某个项目，但没有指明。",
+	severalNamed:      "问题提到了多个项目，可以用 `project` 参数分别查询。",
+	sharedName:        "有多个项目使用这个名称。",
+	unknown:           "记忆中没有这个名称的项目。",
 }
 
 func (p *phrases) ask(reason string) string {

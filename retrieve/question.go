@@ -36,7 +36,7 @@ func (s *search) analyse(ctx context.Context) error {
 	q.sentence = lexicon.Parse(ends(s.args.Query))
 	q.concepts = vocabulary.Find(q.sentence)
 	q.prompt = route.Read(q.sentence, q.concepts)
-	own := rank.Wording{Sentence: q.sentence, Concepts: q.concepts}
+	own := rank.Wording{Sentence: q.sentence, Concepts: q.concepts, Aside: q.prompt.GenericVerbs()}
 	s.readPeriods(&own)
 	if err := s.selectProject(ctx, &own); err != nil {
 		return err

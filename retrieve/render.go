@@ -38,27 +38,16 @@ func (s *search) render(result *SearchResult) {
 	}
 	if s.decision.MustAsk() {
 		s.traceCandidates(nil)
-		result.Context = analysis.Prefix(say.ask(s.decision.Selection.Reason), budget)
+		if result.Context = say.ask(s.decision.Selection.Reason); analysis.Size(result.Context) > budget {
+			result.Context = within(say.unselectedBriefly, budget)
+		}
 		return
 	}
 	opening := say.user
 	if id := s.decision.Project(); id != "" {
 		opening = fmt.Sprintf(say.project, oneLine(analysis.Prefix(s.projects.find(id).Name, 20*analysis.TokenSize)))
 	}
-	// A conflict that leaves no room for its own passages is better left unnamed.
-	notices := func() (text string) {
-		for _, c := range s.conflicts {
-			text += "\n" + say.conflict(s.describe(c))
-		}
-		return text
-	}
-	all := s.conflicts
-	for analysis.Size(notices()) > budget/2 {
-		s.conflicts = s.conflicts[:len(s.conflicts)-1]
-	}
-	room := budget - analysis.Size(opening+notices()+fmt.Sprintf(say.cut, 1000))
-	s.conflicts = all
-	p := s.pack(room)
+	p := s.packConflicts(budget-analysis.Size(opening+fmt.Sprintf(say.cut, 1000)), say)
 	var body strings.Builder
 	for _, e := range p.excerpts {
 		s.write(&body, e)
@@ -78,8 +67,31 @@ func (s *search) render(result *SearchResult) {
 		}
 		s.trace.Conflicts = append(s.trace.Conflicts, TracedConflict{described, c.newer.Text, c.older.Text, shown})
 	}
-	result.Context = analysis.Prefix(opening+body.String(), budget)
+	result.Context = within(opening+body.String(), budget)
 	s.traceCandidates(p)
+}
+
+// within cuts a frame that is larger than the whole budget, and marks the cut.
+func within(text string, budget int) string {
+	if analysis.Size(text) <= budget {
+		return text
+	}
+	return analysis.Prefix(text, budget-1) + "…"
+}
+
+// packConflicts packs as many conflicts as fit whole, each with its notice. Of the
+// others only the newer side is quoted: the older one alone would mislead.
+func (s *search) packConflicts(room int, say *phrases) *packer {
+	for named := len(s.conflicts); ; named-- {
+		left := room
+		for _, c := range s.conflicts[:named] {
+			left -= analysis.Size("\n" + say.conflict(s.describe(c)))
+		}
+		p := s.pack(left, s.conflicts[named:])
+		if !slices.ContainsFunc(s.conflicts[:named], func(c conflictPair) bool { return !p.quotes(c.newer) || !p.quotes(c.older) }) {
+			return p
+		}
+	}
 }
 
 func (p *packer) quotes(c claim) bool {

@@ -26,7 +26,7 @@ func TestRouting(t *testing.T) {
 	engine := notes{
 		"projects/orbit/project.meta.md":     projectMeta("Orbit", "Vega", "/src/orbit"),
 		"projects/orbit/Project/a.md":        "The deadline is May 3.\n\nThe gyroscope drifts at night.",
-		"projects/orbit/Feedback/r.md":       "## Rule\n\nEvery migration needs a down step.",
+		"projects/orbit/Feedback/r.md":       "## Rule\n\nAdd a down step to every migration.",
 		"projects/orbit-app/project.meta.md": projectMeta("Orbit App", "Vega|the client", "/src/orbit/app"),
 		"projects/orbit-app/Project/a.md":    "The deadline is June 9.\n\nThe splash screen flickers.",
 		"projects/p7/project.meta.md":        projectMeta("Notes", "[]", ""),
@@ -52,6 +52,7 @@ func TestRouting(t *testing.T) {
 		{args{Query: "write the commit message"}, "user"},
 		{args{Query: "add a migration", Cwd: "/src/orbit"}, "orbit"},
 		{args{Query: "add a migration"}, "none"},
+		{args{Query: "add a tooltip", Cwd: "/src/orbit"}, "none"},
 		{args{Query: "rename this variable", Cwd: "/src/orbit"}, "none"},
 
 		{args{Query: "Orbit deadline", Project: "bamboo"}, "p8"},
@@ -71,6 +72,10 @@ func TestRouting(t *testing.T) {
 		{args{Query: "Vega deadline", Cwd: "/elsewhere/bamboo"}, "ask: shared_name"},
 		{args{Query: "is Orbit due before 竹影", Cwd: "/src/orbit"}, "ask: several_named"},
 		{args{Query: "deadline of the Quasar project", Cwd: "/src/orbit"}, "ask: unknown"},
+		{args{Query: "Quasar staging host", Cwd: "/src/orbit"}, "ask: unknown"},
+		{args{Query: "松涛用什么数据库", Cwd: "/src/orbit"}, "ask: unknown"},
+		{args{Query: "when is the deadline", History: []string{"open Orbit", "now the Quasar project"}}, "ask: unknown"},
+		{args{Query: "when is the deadline", History: []string{"墙上有个竹影"}, Cwd: "/src/orbit"}, "orbit"},
 		{args{Query: "松涛项目的截止日期", Cwd: "/src/orbit"}, "ask: unknown"},
 	} {
 		got := mustSearch(t, engine, c.args)
@@ -110,5 +115,16 @@ func TestDiariesGiveOnlyWhatMentionsTheProject(t *testing.T) {
 	context := mustSearch(t, engine, retrieve.SearchArgs{Query: "how did the Orbit demo go"}).Context
 	if !strings.Contains(context, "fine") || !strings.Contains(context, "short") || strings.Contains(context, "crashed") || strings.Contains(context, "Cooking") {
 		t.Error(context)
+	}
+}
+
+func TestASlugIsNamedByItsEndingButNotByAnEverydayWord(t *testing.T) {
+	engine := notes{
+		"-home-me-code-shopfront/memory/a.md": "The API dashboard is on the wall.", "-home-me-work-acme-billing-api/memory/b.md": "The dashboard is in the wiki.",
+	}.open(t)
+	for query, want := range map[string]string{"where is the API dashboard": "shopfront", "where is the billing-api dashboard": "acme-billing-api"} {
+		if got := routed(mustSearch(t, engine, retrieve.SearchArgs{Query: query, Cwd: "/home/me/code/shopfront"})); got != want {
+			t.Errorf("%s: got %s, want %s", query, got, want)
+		}
 	}
 }

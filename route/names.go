@@ -111,7 +111,7 @@ func isUsedAsName(s *lexicon.Sentence, r lexicon.Range, n name) bool {
 	case calledProject(s, r):
 		return true
 	case first.Wide():
-		return !s.IsListed(lexicon.Common, r) && !s.IsListed(lexicon.Light, r) && r.To-r.From > 1
+		return !s.IsListed(lexicon.Common, r) && !s.IsListed(lexicon.Light, r) && r.To-r.From > 1 && !isCounted(s, r)
 	case r.To-r.From > 1:
 		return true
 	case first.Whole != "" && everyday:
@@ -132,10 +132,18 @@ func isUsedAsName(s *lexicon.Sentence, r lexicon.Range, n name) bool {
 		r.From == 0 && first.Capital && !next && oneOf(wordAt(s, r.To), "status deadline blockers stage")
 }
 
-// strangeProject returns a name that the sentence gives to a project, though the memory has never seen it.
-func strangeProject(p *Prompt, unseen func(lexicon.Range) bool) string {
-	s := p.sentence
-	plain := either(s.Mask(lexicon.Filler), s.Mask(lexicon.Light))
+// isCounted recognises the measure word of 买了个灯笼, which does the work of an English "a".
+func isCounted(s *lexicon.Sentence, r lexicon.Range) bool {
+	return r.To-r.From == 2 && s.Joined(r.From) && oneOf(wordAt(s, r.From-1), "个 只 种 些 条 座 盏 棵 朵") && !oneOf(wordAt(s, r.From-2), "这 那")
+}
+
+// strangeProject returns a name that a sentence gives to a project, though no project has it.
+// A facet, if the sentence asks for one, lets a mere unseen word in a name's place count.
+func strangeProject(s *lexicon.Sentence, asksFacet bool, unseen func(lexicon.Range) bool) string {
+	plain := either(s.Mask(lexicon.Filler), s.Mask(lexicon.Light), s.Mask(lexicon.Plain))
+	for _, m := range s.Matches(lexicon.Overview) {
+		plain[m.From] = true
+	}
 	for i, w := range s.Words {
 		r := lexicon.Range{From: i, To: i + 1}
 		if w.Wide() {
@@ -143,18 +151,28 @@ func strangeProject(p *Prompt, unseen func(lexicon.Range) bool) string {
 				continue
 			}
 		}
-		if w.Stop || plain[i] || lexicon.Plain.Holds(w.Text) || w.Text == "project" || w.Text[0] <= '9' {
+		if w.Stop || plain[i] || w.Text == "project" || w.Text[0] <= '9' {
 			continue
 		}
 		proper := w.Capital && i > 0
 		after := wordAt(s, i-1) == "project" && !proper && oneOf(wordAt(s, i-2), "this that the our my")
-		switch {
-		case calledProject(s, r) && !after && (proper && !lexicon.Common.Holds(w.Text) || unseen(r)),
-			proper && unseen(r) && p.projectFacet != "" && oneOf(wordAt(s, i-1), "of for on is does"):
+		if calledProject(s, r) && !after && (proper && !lexicon.Common.Holds(w.Text) || unseen(r)) || asksFacet && ownsFacet(s, r) && unseen(r) {
 			return s.Quote(r)
 		}
 	}
 	return ""
+}
+
+// ownsFacet reports whether words stand where the owner of a facet does: "the deadline of X", "does x use", "X staging", X的.
+func ownsFacet(s *lexicon.Sentence, r lexicon.Range) bool {
+	w, before, next := s.Words[r.From], wordAt(s, r.From-1), wordAt(s, r.To)
+	switch {
+	case r.From > 0:
+		return w.Capital && oneOf(before, "of for on is does") || before == "does" && next == "use"
+	case w.Wide() || s.Chinese():
+		return oneOf(next, "的 用")
+	}
+	return w.Capital && next != "" && !s.Words[r.To].Stop && !lexicon.Common.Holds(w.Text)
 }
 
 // isCasual reports whether a name is one short word that nothing marks as a name, so that it may be the bird and not the project.

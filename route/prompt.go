@@ -102,6 +102,11 @@ func (p *Prompt) readFacets(concepts []lexicon.Mention, empty []bool) {
 // SetAside says that some words name the project or a period, and so are not the prompt's subject.
 func (p *Prompt) SetAside(words lexicon.Range) { clear(p.subject[words.From:words.To]) }
 
+// asksHow tells "how do I deploy", which a project may answer, from "what is a deployment".
+func (p *Prompt) asksHow() bool {
+	return slices.ContainsFunc([]string{"how", "怎么", "如何"}, func(how string) bool { return strings.Contains(strings.ToLower(p.general), how) })
+}
+
 func (p *Prompt) hasSubject() bool { return slices.Contains(p.subject, true) }
 
 func (p *Prompt) onlyFacets() bool { return p.projectFacet != "" && !p.hasSubject() }
@@ -148,6 +153,14 @@ func (p *Prompt) takesObject(after int) bool {
 	markers := strings.Fields("a an the this that these those it them my our some all every to up back me 一 个 到 这 那 下")
 	return len(words) > 0 && slices.Contains(markers, words[0].Text) ||
 		len(words) > 2 && !words[0].Wide() && slices.ContainsFunc(words[1:], func(w lexicon.Word) bool { return slices.Contains(markers, w.Text) })
+}
+
+// GenericVerbs returns the verbs of an order that any order may have, such as "add".
+func (p *Prompt) GenericVerbs() []lexicon.Range {
+	if p.order == "" {
+		return nil
+	}
+	return p.sentence.Matches(lexicon.GenericVerb)
 }
 
 // AsksProfile reports whether the prompt asks for one of the things that a profile holds.

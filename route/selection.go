@@ -73,7 +73,7 @@ func (c *Catalog) Select(p *Prompt, mentions []Mention, caller Caller) Selection
 		return s
 	}
 	if len(mentions) == 0 && caller.Unseen != nil {
-		if s.named = strangeProject(p, caller.Unseen); s.named != "" {
+		if s.named = strangeProject(p.sentence, p.projectFacet != "" && p.order == "" && p.self == "", func(r lexicon.Range) bool { return p.subject[r.From] && caller.Unseen(r) }); s.named != "" {
 			s.Reason = Unknown
 			return s
 		}
@@ -81,6 +81,10 @@ func (c *Catalog) Select(p *Prompt, mentions []Mention, caller Caller) Selection
 	for _, message := range slices.Backward(caller.History) {
 		ids, several := namedBy(c.Mentions(message))
 		if s.narrow(ByHistory, ids) {
+			return s
+		}
+		if len(ids) == 0 && s.named == "" && strangeProject(message, false, func(lexicon.Range) bool { return false }) != "" {
+			s.Reason = Unknown
 			return s
 		}
 		if len(ids) > 0 {

@@ -67,8 +67,11 @@ func needSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals 
 		} else {
 			signals.cue("names a project", namesProject, s.named)
 		}
-		signals.cue("project facet", namesFacet, p.projectFacet)
-		if p.onlyFacets() {
+		textbook := p.general != "" && !private && !p.asksHow()
+		if !textbook {
+			signals.cue("project facet", namesFacet, p.projectFacet)
+		}
+		if p.onlyFacets() && !textbook {
 			signals.cue("nothing but facets", facetOnly, p.projectFacet)
 		}
 		if s.ID != "" && s.named == "" && s.Rule != ByOnlyProject {

@@ -66,6 +66,7 @@ var exceptions = sync.OnceValue(func() map[string]stem {
 			words[form] = base
 		}
 	}
+	words["staging"] = stem{term: "staging"} // the environment, not a form of "stage"
 	return words
 })
 

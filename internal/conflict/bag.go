@@ -79,3 +79,11 @@ func (b bag) terms() (terms []string) {
 	}
 	return terms
 }
+
+func wordsOf(text string, vocabulary *lexicon.Vocabulary) bag {
+	if text == "" {
+		return nil
+	}
+	s := lexicon.Parse(text)
+	return newBag(s, vocabulary.Find(s), func(i int) bool { return !s.Words[i].Stop })
+}

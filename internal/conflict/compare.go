@@ -28,14 +28,14 @@ func NewTopic(s *lexicon.Sentence, concepts []lexicon.Mention, keep func(word in
 		words[term] = 1
 	}
 	maps.DeleteFunc(words, func(word string, _ float64) bool {
-		return !slices.ContainsFunc(among, func(st *Statement) bool { return st.words[word] > 0 })
+		return !slices.ContainsFunc(among, func(st *Statement) bool { return st.words[word]+st.under[word] > 0 })
 	})
 	return Topic{words}
 }
 
 // Share returns how much of the topic a statement touches, from 0 to 1.
 func (t Topic) Share(s *Statement) float64 {
-	return t.words.overlap(s.words) / max(t.words.size(), pairSize)
+	return min(t.words.overlap(s.words)+t.words.overlap(s.under), t.words.size()) / max(t.words.size(), pairSize)
 }
 
 // Changes reports whether the statement says that something changed.
@@ -91,11 +91,22 @@ func Compare(older, newer *Statement, topic Topic) (Reason, bool) {
 		return Announces, newer.Changes() && slices.ContainsFunc(rivalries(older, newer, topic), rivalry.areOneKind)
 	case newer.Changes() && announces(older, newer, topic, common/asked.size()):
 		return Announces, true
-	case older.negative != newer.negative:
+	case older.negative != newer.negative, older.standsApart(newer, topic), newer.standsApart(older, topic):
 		return "", false
 	}
 	return Differs, slices.ContainsFunc(rivalries(older, newer, topic), func(r rivalry) bool { return r.fillOneSlot(topic) }) ||
 		redefines(older, newer, topic)
+}
+
+// standsApart reports whether s lies under a heading that was asked for, and other under one that lacks it:
+// "Timeout" under Staging and under Production.
+func (s *Statement) standsApart(other *Statement, topic Topic) bool {
+	for word := range s.under.with(topic.words) {
+		if len(other.under) > 0 && other.under[word]+other.words[word]+s.words[word] == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // announces takes the share of what the older statement has of the topic that the newer has too.

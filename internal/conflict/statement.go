@@ -19,6 +19,7 @@ type Statement struct {
 	Text string
 
 	words    bag     // its content words and concepts, those of its values too
+	under    bag     // those of what it stands under
 	subject  bag     // those before a copula, if it has one
 	object   bag     // those of the clause after it
 	replaced bag     // the words and values that it says were replaced
@@ -64,6 +65,7 @@ func isAbbreviation(before string) bool {
 // Setting is what a sentence's surroundings add to it.
 type Setting struct {
 	Header string // of its table
+	Under  string // the heading or list item that it stands under
 	Spoken bool   // it is a turn in a conversation
 }
 
@@ -90,9 +92,13 @@ func Read(text string, setting Setting, vocabulary *lexicon.Vocabulary) *Stateme
 	}
 
 	st.words = collect(0, len(s.Words), lexicon.Range{})
-	if setting.Header != "" {
-		names := lexicon.Parse(setting.Header)
-		maps.Copy(st.words, newBag(names, vocabulary.Find(names), func(i int) bool { return !names.Words[i].Stop }))
+	maps.Copy(st.words, wordsOf(setting.Header, vocabulary))
+	st.under = wordsOf(setting.Under, vocabulary)
+	for _, m := range concepts {
+		// In a bare "I moved to Lisbon" the words of change are all that say what changed.
+		if slices.Contains(changing[m.From:m.To], true) && len(s.Words)-m.To <= 3 && m.From == 0 {
+			st.words[conceptMark+m.Concept.Name] = 1
+		}
 	}
 	st.replaced = newBag(s, nil, func(i int) bool { return old[i] && content(i) })
 	for _, v := range values {

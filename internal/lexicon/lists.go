@@ -34,6 +34,7 @@ const (
 	Question    List = "question"
 	Polite      List = "polite"
 	Verb        List = "verb"
+	GenericVerb List = "generic-verb"
 	NounOrVerb  List = "noun-or-verb"
 	Request     List = "request"
 	Standalone  List = "standalone"

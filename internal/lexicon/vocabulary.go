@@ -47,7 +47,8 @@ func (w *Wording) analyse() {
 			w.words = append(w.words, word.Term)
 		}
 		// "to do list" and "where are we" are ways to ask. What is left of them without function words means something else.
-		if !slices.ContainsFunc(parsed.Words, func(word Word) bool { return word.Stop }) {
+		// What the user says of themselves, as in "i moved to", is a way to answer.
+		if strings.HasPrefix(w.Text, "i ") || !slices.ContainsFunc(parsed.Words, func(word Word) bool { return word.Stop }) {
 			w.terms = analysis.Terms(w.Text)
 		}
 	})

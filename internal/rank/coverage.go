@@ -104,11 +104,17 @@ func (r *Ranker) coverage(covered []float64) (best Coverage) {
 		if found == 0 || found/asked <= best.Share {
 			continue
 		}
-		// found is minus the log of the chance that a passage holds all those words.
-		best = Coverage{Share: found / asked, Known: min(found/askedKnown, 1), Surprise: min(max((found-math.Log(r.passageCount)+3)/7, 0), 1)}
+		best = Coverage{Share: found / asked, Known: min(found/askedKnown, 1), Surprise: r.surprise(found)}
 		if askedDistinctive > 0 {
 			best.Distinctive = foundDistinctive / askedDistinctive
 		}
 	}
 	return best
+}
+
+// surprise takes the summed rarity of the matched words, which is minus the log of the chance that a
+// passage holds them all. A tree of a few dozen passages holds hardly anything by chance.
+func (r *Ranker) surprise(found float64) float64 {
+	size := math.Log(r.passageCount)
+	return min(max((found-size+3)/7, 1.2-size/5, 0), 1)
 }
