@@ -139,7 +139,7 @@ func isCounted(s *lexicon.Sentence, r lexicon.Range) bool {
 
 // strangeProject returns a name that a sentence gives to a project, though no project has it.
 // A facet, if the sentence asks for one, lets a mere unseen word in a name's place count.
-func strangeProject(s *lexicon.Sentence, asksFacet bool, unseen func(lexicon.Range) bool) string {
+func strangeProject(s *lexicon.Sentence, asksFacet bool, unseen func(lexicon.Range) bool) (name lexicon.Range, found bool) {
 	plain := either(s.Mask(lexicon.Filler), s.Mask(lexicon.Light), s.Mask(lexicon.Plain))
 	for _, m := range s.Matches(lexicon.Overview) {
 		plain[m.From] = true
@@ -157,10 +157,10 @@ func strangeProject(s *lexicon.Sentence, asksFacet bool, unseen func(lexicon.Ran
 		proper := w.Capital && i > 0
 		after := wordAt(s, i-1) == "project" && !proper && oneOf(wordAt(s, i-2), "this that the our my")
 		if calledProject(s, r) && !after && (proper && !lexicon.Common.Holds(w.Text) || unseen(r)) || asksFacet && ownsFacet(s, r) && unseen(r) {
-			return s.Quote(r)
+			return r, true
 		}
 	}
-	return ""
+	return name, false
 }
 
 // ownsFacet reports whether words stand where the owner of a facet does: "the deadline of X", "does x use", "X staging", X的.

@@ -72,27 +72,8 @@ func (c *Catalog) Select(p *Prompt, mentions []Mention, caller Caller) Selection
 	} else if s.narrow(ByQuery, ids) {
 		return s
 	}
-	if len(mentions) == 0 && caller.Unseen != nil {
-		if s.named = strangeProject(p.sentence, p.projectFacet != "" && p.order == "" && p.self == "", func(r lexicon.Range) bool { return p.subject[r.From] && caller.Unseen(r) }); s.named != "" {
-			s.Reason = Unknown
-			return s
-		}
-	}
-	for _, message := range slices.Backward(caller.History) {
-		ids, several := namedBy(c.Mentions(message))
-		if s.narrow(ByHistory, ids) {
-			return s
-		}
-		if len(ids) == 0 && s.named == "" && strangeProject(message, false, func(lexicon.Range) bool { return false }) != "" {
-			s.Reason = Unknown
-			return s
-		}
-		if len(ids) > 0 {
-			if several && s.named == "" {
-				s.Reason = NoneNamed
-			}
-			break // older messages are about something else by now
-		}
+	if len(mentions) == 0 && s.namesStranger(p, caller.Unseen) || s.byHistory(c, caller.History) {
+		return s
 	}
 	if s.narrow(ByDirectory, c.at(caller.Directories)) {
 		return s
@@ -102,6 +83,42 @@ func (c *Catalog) Select(p *Prompt, mentions []Mention, caller Caller) Selection
 		s.narrow(ByOnlyProject, []string{only.ID})
 	}
 	return s
+}
+
+// namesStranger reports whether the prompt names a project that does not exist.
+func (s *Selection) namesStranger(p *Prompt, unseen func(lexicon.Range) bool) bool {
+	if unseen == nil {
+		return false
+	}
+	asksFacet := p.projectFacet != "" && p.order == "" && p.self == ""
+	name, found := strangeProject(p.sentence, asksFacet, func(r lexicon.Range) bool { return p.subject[r.From] && unseen(r) })
+	if !found {
+		return false
+	}
+	p.SetAside(name)
+	// Any first word has a capital. That is reason enough not to guess a project, but no sign that memory is needed.
+	if s.Reason = Unknown; name.From > 0 || calledProject(p.sentence, name) {
+		s.named = p.sentence.Quote(name)
+	}
+	return true
+}
+
+// byHistory follows the newest message that names any project, and reports whether that ends the choice.
+func (s *Selection) byHistory(c *Catalog, history []*lexicon.Sentence) bool {
+	for _, message := range slices.Backward(history) {
+		if ids, several := namedBy(c.Mentions(message)); len(ids) > 0 {
+			settled := s.narrow(ByHistory, ids)
+			if !settled && several && s.named == "" {
+				s.Reason = NoneNamed
+			}
+			return settled
+		}
+		if _, found := strangeProject(message, false, func(lexicon.Range) bool { return false }); found && s.named == "" {
+			s.Reason = Unknown
+			return true
+		}
+	}
+	return false
 }
 
 // narrow keeps the candidates that are among ids, and reports whether that settled it.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/recall/recall/internal/calendar"
 	"github.com/recall/recall/internal/lexicon"
 )
 
@@ -30,36 +29,6 @@ type Statement struct {
 	additive bool    // it adds to or confirms another
 	spoken   bool    // it is a turn in a conversation, where little is said to settle a fact
 	negative bool
-}
-
-// Split cuts a passage into sentences. Questions and exclamations, which settle nothing, are left out.
-func Split(passage string) (sentences []string) {
-	start := 0
-	for i, r := range passage + "\n" {
-		end := i + len(string(r))
-		stops := r == '\n' && !isWrapped(passage, i) || strings.ContainsRune("。！？", r) ||
-			strings.ContainsRune(".!?", r) && end < len(passage) && passage[end] == ' ' && !isAbbreviation(passage[start:i])
-		if !stops {
-			continue
-		}
-		sentence := strings.TrimSpace(passage[start:min(end, len(passage))])
-		if sentence != "" && !strings.ContainsRune("?？!！", r) && !strings.ContainsAny(sentence[len(sentence)-1:], "?!") && len(sentence) <= maxStatementBytes {
-			sentences = append(sentences, sentence)
-		}
-		start = min(end, len(passage))
-	}
-	return sentences
-}
-
-// isWrapped reports whether the line break at i only wraps a sentence.
-func isWrapped(text string, i int) bool {
-	next := strings.TrimLeft(text[min(i+1, len(text)):], " ")
-	return i > 0 && next != "" && next[0] >= 'a' && next[0] <= 'z' && !strings.ContainsRune(".!?:", rune(text[i-1]))
-}
-
-func isAbbreviation(before string) bool {
-	word := before[strings.LastIndexByte(before, ' ')+1:]
-	return len(word) == 1 && word[0] > '9' || slices.Contains([]string{"Dr", "Mr", "Ms", "Mrs", "St", "vs", "e.g", "i.e"}, word)
 }
 
 // Setting is what a sentence's surroundings add to it.
@@ -132,44 +101,6 @@ func Read(text string, setting Setting, vocabulary *lexicon.Vocabulary) *Stateme
 		}
 	}
 	return st
-}
-
-// withoutLogPrefix drops the list marker and the stamp of a log line, which are no values.
-func withoutLogPrefix(text string) string {
-	text = strings.TrimLeft(text, "-*+> \t")
-	if end := strings.IndexByte(text, ']'); strings.HasPrefix(text, "[") && end > 0 && end < 28 {
-		return strings.TrimLeft(text[end+1:], "*: ")
-	}
-	if _, start, ok := calendar.Find(text[:min(len(text), 24)]); ok && start == 0 {
-		if _, rest, labelled := strings.Cut(text, ": "); labelled && len(text)-len(rest) < 28 {
-			return rest
-		}
-	}
-	return text
-}
-
-// gapBefore returns what stands between word i and the one before it.
-func gapBefore(s *lexicon.Sentence, i int) string {
-	return s.Text[min(s.Words[i-1].End, s.Words[i].Start):s.Words[i].Start]
-}
-
-func opensClause(s *lexicon.Sentence, i int) bool {
-	return strings.ContainsAny(gapBefore(s, i), ",;()，；（）—")
-}
-
-// clauseEnd returns the first word after i that opens another clause.
-func clauseEnd(s *lexicon.Sentence, i int) int {
-	for i++; i < len(s.Words) && !opensClause(s, i); {
-		i++
-	}
-	return min(i, len(s.Words))
-}
-
-func clauseStart(s *lexicon.Sentence, i int) int {
-	for i > 0 && !opensClause(s, i) {
-		i--
-	}
-	return i
 }
 
 // copula finds the first "is", or the colon or cell border that stands for one.
