@@ -12,7 +12,7 @@ type bag map[string]float64
 
 const (
 	conceptMark = "="
-	pairSize    = 0.6 // pairs overlap, so each is less than a word
+	pairSize    = 0.625 // pairs overlap, so each is less than a word; exact in binary, so sums do not depend on a map's order
 )
 
 func newBag(s *lexicon.Sentence, concepts []lexicon.Mention, keep func(i int) bool) bag {

@@ -24,6 +24,7 @@ type Tally struct {
 	Cases   int                `json:"cases"`
 	Figures map[string]float64 `json:"figures"`
 	counts  map[string]int
+	sums    marks
 }
 
 // Miss is a case that falls short, and what it got.
@@ -63,11 +64,12 @@ func (r *Report) Run(ctx context.Context, engine *retrieve.Engine, suite Suite) 
 
 func (t *Tally) add(m marks) {
 	if t.Cases++; t.Figures == nil {
-		t.Figures, t.counts = make(map[string]float64), make(map[string]int)
+		t.Figures, t.counts, t.sums = make(map[string]float64), make(map[string]int), make(marks)
 	}
 	for name, value := range m {
 		t.counts[name]++
-		t.Figures[name] += (value - t.Figures[name]) / float64(t.counts[name])
+		t.sums[name] += value
+		t.Figures[name] = t.sums[name] / float64(t.counts[name])
 	}
 }
 

@@ -139,12 +139,13 @@ func (b *builder) addWide(i int) {
 	switch {
 	case weaker == omitted:
 	case weaker == stronger:
-		b.chain(b.add("pair", pair, widePair*weaker.weight(), 1, lexicon.Range{From: i, To: i + 2}))
+		b.add("pair", pair, widePair*weaker.weight(), 1, lexicon.Range{From: i, To: i + 2})
 	case stronger == content && weaker != aside:
-		b.chain(b.add("pair", pair, bridgingPair, 0.8, lexicon.Range{From: i, To: i + 2}))
+		b.add("pair", pair, bridgingPair, 0.8, lexicon.Range{From: i, To: i + 2})
 	}
 }
 
+// chain notes which word follows which, for proximity. Pairs of wide characters hold their order already.
 func (b *builder) chain(clause int) {
 	if clause >= 0 {
 		if b.clauses[clause].follows < 0 && clause != b.previous {
