@@ -111,7 +111,7 @@ func (s *search) gatherAsked(ctx context.Context) error {
 			}
 		}
 	}
-	if q.prompt.AsksProfile() && s.ranker.Query.Words() <= 1 {
+	if q.prompt.AsksProfile() {
 		// A profile says "Ada Byron, 36" and not "name".
 		if err := s.load(ctx, s.newest(1, func(e *index.Entry) bool { return e.Type == corpus.TypeUser && e.Owner == "" }), askedAsProfile/2); err != nil {
 			return err

@@ -38,6 +38,9 @@ func isProperName(s *lexicon.Sentence, i int, query *rank.Query) bool {
 	if i == 0 || !s.Words[i].Capital || typed == strings.ToUpper(typed) || s.Words[i-1].Capital && i > 1 && !s.Words[i-1].Stop || s.Chinese() {
 		return false
 	}
+	if strings.HasSuffix(s.Words[i].Term, "day") {
+		return false // a day of the week
+	}
 	strangerFollows := i+1 < len(s.Words) && s.Words[i+1].Capital && query.Frequency(s.Words[i+1].Term) == 0
 	return !strangerFollows && !slices.Contains([]string{"in", "into", "the", "a", "an"}, s.Words[i-1].Text)
 }

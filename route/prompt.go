@@ -18,6 +18,7 @@ type Prompt struct {
 	recall, past, thisProject string
 	projectFacet, personFacet string
 	refers, overview          string
+	onlyPerson                bool // it has no subject but facets of a person
 	asks                      bool
 	order, standalone         string
 	subject                   []bool // by word: it is what the prompt is about, and no facet of a project
@@ -82,6 +83,7 @@ func (p *Prompt) hasChatWord(chat []bool) bool {
 }
 
 func (p *Prompt) readFacets(concepts []lexicon.Mention, empty []bool) {
+	personal := make([]bool, len(empty))
 	for _, m := range concepts {
 		switch {
 		case m.Wording.Instance:
@@ -92,8 +94,12 @@ func (p *Prompt) readFacets(concepts []lexicon.Mention, empty []bool) {
 			}
 		case m.Concept.Facet == lexicon.OfPerson || m.Concept.Facet == lexicon.Several:
 			p.personFacet = cmp.Or(p.personFacet, p.sentence.Quote(m.Range))
+			for i := m.From; i < m.To; i++ {
+				personal[i] = true
+			}
 		}
 	}
+	p.onlyPerson = !slices.Contains(either(empty, personal), false)
 	for _, no := range empty {
 		p.subject = append(p.subject, !no)
 	}
@@ -163,8 +169,10 @@ func (p *Prompt) GenericVerbs() []lexicon.Range {
 	return p.sentence.Matches(lexicon.GenericVerb)
 }
 
-// AsksProfile reports whether the prompt asks for one of the things that a profile holds.
-func (p *Prompt) AsksProfile() bool { return p.personFacet != "" && p.self != "" && p.order == "" }
+// AsksProfile reports whether the prompt asks for nothing but one of the things that a profile holds.
+func (p *Prompt) AsksProfile() bool {
+	return p.personFacet != "" && p.self != "" && p.order == "" && p.onlyPerson
+}
 
 // Broad reports whether the prompt asks for the user's whole profile.
 func (p *Prompt) Broad() bool { return p.aboutMe != "" }

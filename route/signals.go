@@ -132,7 +132,7 @@ func scopeSignals(p *Prompt, s *Selection, e Evidence, project Finding) (signals
 	case s.ID != "" && s.Rule != ByOnlyProject, s.Reason == SharedName:
 		signals.add("project at hand", 0.15, s.Rule)
 	}
-	if e.Words > 0 && (p.overview == "" || !p.onlyFacets()) {
+	if e.Words > 0 && (!p.onlyFacets() || p.overview == "" && (s.ID == "" || p.self != "")) {
 		signals.add("project evidence", project.Coverage, "")
 		signals.add("shared evidence", -e.Shared.Coverage, "")
 	}

@@ -85,6 +85,8 @@ func Compare(older, newer *Statement, topic Topic) (Reason, bool) {
 	switch common := asked.overlap(newer.words); {
 	case newer.Replaces(older, topic):
 		return Replaces, true
+	case common > 0 && displaces(older, newer, topic):
+		return Replaces, true
 	case older.event || newer.event || newer.additive && !newer.change:
 		return "", false
 	case common == 0:
@@ -96,6 +98,43 @@ func Compare(older, newer *Statement, topic Topic) (Reason, bool) {
 	}
 	return Differs, slices.ContainsFunc(rivalries(older, newer, topic), func(r rivalry) bool { return r.fillOneSlot(topic) }) ||
 		redefines(older, newer, topic)
+}
+
+// displaces recognises a change told as a story, with no set phrase: one clause speaks of
+// the old answer, and another gives the topic a new one. "Kerrow let us down; Mossop does the transport."
+func displaces(older, newer *Statement, topic Topic) bool {
+	answer, named := older.answer(topic)
+	if len(answer) == 0 || older.event || older.Changes() || older.spoken || newer.spoken || newer.additive || len(newer.clauses) > 3 {
+		return false
+	}
+	asked := older.words.with(topic.words)
+	recalls := func(clause bag) bool { return clause.overlap(answer) > 0 }
+	answersAnew := func(clause bag) bool {
+		newName := slices.ContainsFunc(newer.values, func(v value) bool {
+			return v.kind == kindName && !older.gives(v) && clause.overlap(v.words) > 0
+		})
+		return !recalls(clause) && clause.overlap(asked) > 0 && clause.size()-clause.overlap(older.words) >= 1 && (newName || !named)
+	}
+	return slices.ContainsFunc(newer.clauses, recalls) && slices.ContainsFunc(newer.clauses, answersAnew)
+}
+
+// answer returns the name that a statement gives for the topic or, if it is a short Chinese one, its other words.
+func (s *Statement) answer(topic Topic) (words bag, named bool) {
+	const longest = 4
+	words = make(bag)
+	for _, v := range s.values {
+		if v.kind != kindName {
+			return nil, false
+		}
+		if !topic.names(v) {
+			maps.Copy(words, v.words)
+		}
+	}
+	if named = len(words) > 0; !named && s.chinese && s.words.size() <= longest+topic.words.overlap(s.words) {
+		maps.Copy(words, s.words)
+	}
+	maps.DeleteFunc(words, func(word string, _ float64) bool { return topic.words[word] > 0 })
+	return words, named
 }
 
 // standsApart reports whether s lies under a heading that was asked for, and other under one that lacks it:
@@ -167,7 +206,7 @@ func (r rivalry) fillOneSlot(topic Topic) bool {
 	if r.older.kind == kindName {
 		return shared.size() >= 0.75*smaller && (shared.size() >= 2 || shared.size() >= 0.7*larger)
 	}
-	return shared.size() >= 0.6*smaller || shared.overlap(topic.words) >= 2
+	return shared.size() >= 0.5*smaller || shared.overlap(topic.words) >= 2
 }
 
 // aboutTwoThings tells "staging port is 8443" from "production port is 443": each has a word of its own before its value.

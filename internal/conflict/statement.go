@@ -19,6 +19,7 @@ type Statement struct {
 
 	words    bag     // its content words and concepts, those of its values too
 	under    bag     // those of what it stands under
+	clauses  []bag   // those of each clause
 	subject  bag     // those before a copula, if it has one
 	object   bag     // those of the clause after it
 	replaced bag     // the words and values that it says were replaced
@@ -29,6 +30,7 @@ type Statement struct {
 	additive bool    // it adds to or confirms another
 	spoken   bool    // it is a turn in a conversation, where little is said to settle a fact
 	negative bool
+	chinese  bool // so that no capital marks its names
 }
 
 // Setting is what a sentence's surroundings add to it.
@@ -43,10 +45,11 @@ func Read(text string, setting Setting, vocabulary *lexicon.Vocabulary) *Stateme
 	body := withoutLogPrefix(text)
 	s := lexicon.Parse(body)
 	concepts := vocabulary.Find(s)
-	st := &Statement{Text: text, spoken: setting.Spoken, present: s.Has(lexicon.Present), change: s.Has(lexicon.Change), additive: s.Has(lexicon.Additive)}
-	old := replacedWords(s, st.change)
+	st := &Statement{Text: text, chinese: s.Chinese(), spoken: setting.Spoken, present: s.Has(lexicon.Present), change: s.Has(lexicon.Change), additive: s.Has(lexicon.Additive)}
 	values := readValues(s, concepts)
 	function, light, changing := s.Mask(lexicon.Filler), s.Mask(lexicon.Light), s.Mask(lexicon.Change)
+	st.change = markShifts(s, values, changing) || st.change
+	old := replacedWords(s, st.change)
 	for i, present := range s.Mask(lexicon.Present) {
 		changing[i] = changing[i] || present && (light[i] || s.Words[i].Wide())
 	}
@@ -69,6 +72,11 @@ func Read(text string, setting Setting, vocabulary *lexicon.Vocabulary) *Stateme
 			st.words[conceptMark+m.Concept.Name] = 1
 		}
 	}
+	for from, i := 0, 1; i <= len(s.Words); i++ {
+		if i == len(s.Words) || opensClause(s, i) || s.Words[i].Text == "and" {
+			st.clauses, from = append(st.clauses, collect(from, i, lexicon.Range{})), i
+		}
+	}
 	st.replaced = newBag(s, nil, func(i int) bool { return old[i] && content(i) })
 	for _, v := range values {
 		if old[v.From] {
@@ -80,6 +88,7 @@ func Read(text string, setting Setting, vocabulary *lexicon.Vocabulary) *Stateme
 			from = clauseStart(s, from-1)
 			v.clause = collect(from, to, v.Range)
 		}
+		v.words = collect(v.From, v.To, lexicon.Range{})
 		subjectEnd := v.From
 		if i := slices.Index(changing[from:v.From], true); i > 0 {
 			subjectEnd = from + i
@@ -116,6 +125,23 @@ func copula(s *lexicon.Sentence) (first lexicon.Range, ok bool) {
 	return first, ok
 }
 
+// markShifts finds a change by its form, whatever its verb: "trimmed to four weeks", "has been resited to", 压到5分钟.
+func markShifts(s *lexicon.Sentence, values []value, changing []bool) (found bool) {
+	for i := 2; i < len(s.Words)-1; i++ {
+		verb := s.Words[i-1]
+		measured := slices.ContainsFunc(values, func(v value) bool { return v.From == i+1 && v.kind != kindName })
+		ranged := slices.ContainsFunc(values, func(v value) bool { return v.To <= i && v.To >= i-1 })
+		limit := slices.Contains([]string{"limited", "capped", "restricted", "fixed", "amounted", "达", "直", "截", "不", "收", "到"}, verb.Text)
+		switch word := s.Words[i].Text; {
+		case ranged || limit:
+		case (word == "到" || word == "至") && measured && verb.Wide(),
+			word == "to" && strings.HasSuffix(verb.Text, "ed") && (measured && s.Words[i-2].Text != "is" || s.Words[i-2].Text == "been"):
+			changing[i-1], changing[i], found = true, true, true
+		}
+	}
+	return found
+}
+
 // replacedWords marks the old value in "moved from X to Y", "Y (was X)" and 不再用X.
 func replacedWords(s *lexicon.Sentence, changes bool) []bool {
 	old, changing := make([]bool, len(s.Words)), s.Mask(lexicon.Change)
@@ -149,6 +175,15 @@ func replacedWords(s *lexicon.Sentence, changes bool) []bool {
 func isEvent(s *lexicon.Sentence, text string, values []value) bool {
 	if len(s.Words) == 0 || s.Has(lexicon.Event) || len(values) > 0 && values[0].From == 0 && values[0].kind == kindDate {
 		return true
+	}
+	// A date, a count and a past tense make a record of one day.
+	if len(values) > 1 && slices.ContainsFunc(values, func(v value) bool { return v.kind == kindDate }) &&
+		slices.ContainsFunc(values, func(v value) bool { return v.kind != kindDate && v.kind != kindName }) {
+		for i := 1; i < len(s.Words)-1; i++ {
+			if isPastAction(s, i) {
+				return true
+			}
+		}
 	}
 	// English: the first verb is in the past, with no "is" to make it a state.
 	for i, w := range s.Words[:min(len(s.Words)-1, 4)] {

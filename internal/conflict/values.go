@@ -18,6 +18,7 @@ type value struct {
 	text  string           // in a form that can be compared
 	terms []string         // of a name, as the index has them
 
+	words  bag // its own
 	clause bag // the other words of its clause
 	before bag // those of them before it
 }
@@ -44,6 +45,7 @@ var (
 		"ms": 0.001, "s": 1, "sec": 1, "second": 1, "秒": 1, "min": 60, "minut": 60, "分": 60, "h": 3600, "hr": 3600, "hour": 3600, "小": 3600,
 		"d": 86400, "day": 86400, "天": 86400, "week": 604800, "周": 604800, "month": 2592000, "year": 31536000, "年": 31536000,
 	}
+	titles = strings.Fields("dr mr ms mrs prof")
 	monies = strings.Fields("usd eur gbp cny rmb dollar euro pound yuan 元 块 万")
 )
 
@@ -108,7 +110,7 @@ func valueAt(s *lexicon.Sentence, i int, concepts []lexicon.Mention) value {
 	case parts > 1 && strings.ContainsAny(s.Quote(lexicon.Range{From: i, To: i + parts}), "._0123456789"):
 		return span(kindName, parts)
 	case w.Capital && !w.Stop && (i > 0 || len(s.Words) > 1 && s.Words[1].Capital && !s.Words[1].Stop && gapBefore(s, 1) == " ") && !isAcronym(s, i), !w.Wide() && s.Chinese():
-		if !slices.Contains(monies, w.Term) {
+		if !slices.Contains(monies, w.Term) && !slices.Contains(titles, w.Text) {
 			return span(kindName, parts)
 		}
 	}
