@@ -167,7 +167,7 @@ func classify(doc *Document, front *frontmatter, at place) {
 	case at.Type == TypeMeta:
 		doc.Project = declaredProject(front)
 	case slices.Contains([]Type{TypeUser, TypeFeedback, TypeProject, TypeReference}, declared):
-		doc.Type = declared
+		doc.Type = Type(strings.Clone(string(declared))) // a catalogue keeps it, and must not keep the whole text with it
 	case at.Type == TypeNote && doc.Covers.Days > 0:
 		doc.Type = TypeSummary
 	case at.Type == TypeNote:

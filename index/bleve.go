@@ -67,21 +67,39 @@ func guarded(read func() error) (err error) {
 // countedField hands Scorch term counts in place of text to analyse.
 type countedField struct {
 	counts bleve.TokenFrequencies
-	spare  []bleve.TokenFreq
 	length int
 }
 
-func (f *countedField) add(term string, weight int) {
-	count := f.counts[term]
-	if count == nil {
-		if len(f.spare) == 0 {
-			f.spare = make([]bleve.TokenFreq, 64)
+// A counter counts the terms of one file after another. Scorch only reads a count, so all terms
+// that have the same one share it, which halves the memory that a batch holds.
+type counter struct {
+	counts map[string]int
+	shared map[int]*bleve.TokenFreq
+}
+
+func newCounter() *counter {
+	return &counter{make(map[string]int), make(map[int]*bleve.TokenFreq)}
+}
+
+func (c *counter) add(term string, weight int) { c.counts[term] += weight }
+
+// take returns what has been counted, and starts again.
+func (c *counter) take() *countedField {
+	const worthKeeping = 4096 // clearing a map costs its largest size ever
+	f := &countedField{counts: make(bleve.TokenFrequencies, len(c.counts))}
+	for term, count := range c.counts {
+		frequency := c.shared[count]
+		if frequency == nil {
+			frequency = new(bleve.TokenFreq)
+			frequency.SetFrequency(count)
+			c.shared[count] = frequency
 		}
-		count, f.spare = &f.spare[0], f.spare[1:]
-		f.counts[term] = count
+		f.counts[term], f.length = frequency, f.length+count
 	}
-	count.SetFrequency(count.Frequency() + weight)
-	f.length++
+	if clear(c.counts); len(f.counts) > worthKeeping {
+		c.counts = make(map[string]int)
+	}
+	return f
 }
 
 func (f *countedField) Name() string                                     { return termsField }

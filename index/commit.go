@@ -105,14 +105,14 @@ func (c *commit) addFiles(ctx context.Context, index *batcher, first *bleve.Batc
 	done := 0
 	fill := func(ctx context.Context, batch *bleve.Batch, files []corpus.File) error {
 		var r reader
+		terms := newCounter()
 		for _, file := range files {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			terms := &countedField{counts: make(bleve.TokenFrequencies, min(file.Stamp.Size/12, 1024))}
 			entry, doc := r.read(file, terms.add)
-			if doc != nil {
-				batch.Update(bleveDocument(doc, terms))
+			if counted := terms.take(); doc != nil {
+				batch.Update(bleveDocument(doc, counted))
 			}
 			mutex.Lock()
 			if entry != nil {

@@ -9,7 +9,7 @@ import (
 // tuneCollector trades memory for time, unless the user has tuned it. A one-shot search then ends
 // before its first collection, and the soft limit keeps a full index to what its batches need.
 func tuneCollector(longLived bool) {
-	const perCore, least = 160 << 20, 320 << 20
+	const perCore, least = 120 << 20, 240 << 20
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
