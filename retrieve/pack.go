@@ -34,24 +34,34 @@ type packer struct {
 	cut      []*rank.Passage // worth quoting, and over the budget
 }
 
-// orderFiles returns the files worth quoting, each newer one of a conflict before its older one.
+// orderFiles returns the files worth quoting, best first. The sides of a conflict stand
+// together at the place of the better one, newer before older.
 func (s *search) orderFiles() (files []*rank.File) {
-	for _, f := range s.eligible {
-		if f.Total >= fileShare*s.eligible[0].Total {
-			files = append(files, f)
+	seen := make(map[*rank.File]bool)
+	var place func(f *rank.File)
+	place = func(f *rank.File) {
+		if seen[f] {
+			return
 		}
-	}
-	// Repeating settles chains, and cannot loop on a cycle.
-	for range len(s.conflicts) {
+		seen[f] = true
 		for _, c := range s.conflicts {
-			newer, older := c.newer.passage.File, c.older.passage.File
-			n, o := slices.Index(files, newer), slices.Index(files, older)
-			if newer == older || n >= 0 && n < o && o < s.args.Limit {
-				continue
+			if c.older.passage.File == f {
+				place(c.newer.passage.File)
 			}
-			at := slices.IndexFunc(files, func(f *rank.File) bool { return f == newer || f == older })
-			files = slices.DeleteFunc(files, func(f *rank.File) bool { return f == newer || f == older })
-			files = slices.Insert(files, min(max(at, 0), len(files), max(s.args.Limit-2, 0)), newer, older)
+		}
+		files = append(files, f)
+	}
+	for _, f := range s.eligible {
+		if f.Total < fileShare*s.eligible[0].Total {
+			break
+		}
+		next := len(files)
+		for place(f); next < len(files); next++ {
+			for _, c := range s.conflicts {
+				if c.newer.passage.File == files[next] {
+					place(c.older.passage.File)
+				}
+			}
 		}
 	}
 	return files

@@ -61,7 +61,7 @@ func (s *search) render(result *SearchResult) {
 	for _, c := range s.conflicts {
 		described := s.describe(c)
 		notice := "\n" + say.conflict(described)
-		shown := p.quotes(c.newer) && p.quotes(c.older) && analysis.Size(opening+notice+body.String()) <= budget
+		shown := p.shows(c) && analysis.Size(opening+notice+body.String()) <= budget
 		if shown {
 			opening, result.Conflicts = opening+notice, append(result.Conflicts, described)
 		}
@@ -82,16 +82,30 @@ func within(text string, budget int) string {
 // packConflicts packs as many conflicts as fit whole, each with its notice. Of the
 // others only the newer side is quoted: the older one alone would mislead.
 func (s *search) packConflicts(room int, say *phrases) *packer {
-	for named := len(s.conflicts); ; named-- {
+	named := slices.Clone(s.conflicts)
+	var unnamed []conflictPair
+	for {
 		left := room
-		for _, c := range s.conflicts[:named] {
+		for _, c := range named {
 			left -= analysis.Size("\n" + say.conflict(s.describe(c)))
 		}
-		p := s.pack(left, s.conflicts[named:])
-		if !slices.ContainsFunc(s.conflicts[:named], func(c conflictPair) bool { return !p.quotes(c.newer) || !p.quotes(c.older) }) {
+		p, unfit := s.pack(left, unnamed), len(named)-1
+		for unfit >= 0 && p.shows(named[unfit]) {
+			unfit--
+		}
+		if unfit < 0 {
 			return p
 		}
+		unnamed, named = append(unnamed, named[unfit]), slices.Delete(named, unfit, unfit+1)
 	}
+}
+
+// shows reports whether both sides are quoted, the newer first.
+func (p *packer) shows(c conflictPair) bool {
+	place := func(side claim) int {
+		return slices.IndexFunc(p.excerpts, func(e *excerpt) bool { return e.file == side.passage.File })
+	}
+	return p.quotes(c.newer) && p.quotes(c.older) && place(c.newer) <= place(c.older)
 }
 
 func (p *packer) quotes(c claim) bool {

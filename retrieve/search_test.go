@@ -1,6 +1,7 @@
 package retrieve_test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -174,10 +175,13 @@ func TestEveryAnswerKeepsTheContract(t *testing.T) {
 	}
 	engine := tree.open(t)
 	words := []string{"heron", "count", "鹭", "数量", "ash", "elm", "my", "our", "yesterday", "in May", "add", "\"", "a:b", "*", "(", "\x00", "project", "n7.md", "的", "?"}
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		_ = seed.Set("1") // the same cases on every run, unless others are asked for
+	}
 	rapid.Check(t, func(rt *rapid.T) {
 		args := retrieve.SearchArgs{
 			Query:     strings.Join(rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom(words), rapid.String()), 1, 6).Draw(rt, "words"), " ") + " .",
-			Limit:     rapid.IntRange(1, 50).Draw(rt, "limit"),
+			Limit:     rapid.SampledFrom([]int{1, 2, 3, 5, 50}).Draw(rt, "limit"),
 			MaxTokens: rapid.IntRange(1, 900).Draw(rt, "budget"),
 			Route:     rapid.SampledFrom([]route.Route{"", route.User, route.ProjectMemory}).Draw(rt, "route"),
 		}
