@@ -62,11 +62,18 @@ func (s *search) gather(ctx context.Context) error {
 
 func (s *search) projectScopes(id string) []index.Scope {
 	project := s.projects.find(id)
-	mentioning := index.Scope{Shared: true, Limit: s.args.Limit + sideDepth}
-	for _, name := range append([]string{project.ID, project.Name}, project.Aliases...) {
-		mentioning.Mentions = append(mentioning.Mentions, analysis.Terms(name))
+	return []index.Scope{
+		{Owners: project.Owners, Limit: s.args.Limit + candidateDepth},
+		{Shared: true, Mentions: nameTerms(project), Limit: s.args.Limit + sideDepth},
 	}
-	return []index.Scope{{Owners: project.Owners, Limit: s.args.Limit + candidateDepth}, mentioning}
+}
+
+// nameTerms returns the terms of each name that a project goes by.
+func nameTerms(project *corpus.Project) (names [][]string) {
+	for _, name := range append([]string{project.ID, project.Name}, project.Aliases...) {
+		names = append(names, analysis.Terms(name))
+	}
+	return names
 }
 
 func (s *search) search(ctx context.Context, scopes []index.Scope) error {

@@ -49,7 +49,7 @@ func (s *search) mentionsProject(doc *index.Document) func(passage int) bool {
 // nameFilter returns a quick test that passes every text with all the terms of one of a project's names.
 func (s *search) nameFilter(id string) func(terms []uint32) bool {
 	if s.nameHashes == nil {
-		for _, name := range s.projectScopes(id)[1].Mentions {
+		for _, name := range nameTerms(s.projects.find(id)) {
 			hashes := make([]uint32, len(name))
 			for i, term := range name {
 				hashes[i] = analysis.Hash(term)
