@@ -29,6 +29,7 @@ type scanner struct {
 
 	mutex   sync.Mutex
 	listing Listing
+	files   [][]File // by folder, to be copied only once
 	linked  []*folder // outside the roots, and waiting to be walked
 }
 
@@ -56,6 +57,7 @@ func (t Tree) Scan(enter func(dir string)) (*Listing, error) {
 		return nil, err
 	}
 	s.walkLinked()
+	listing.Files = slices.Concat(s.files...)
 	listing.nameUnread()
 	for _, root := range walked {
 		if !slices.ContainsFunc(listing.Layouts, func(f Found) bool { return strings.HasPrefix(f.Dir+"/", root.prefix()) }) {
@@ -162,7 +164,7 @@ func (s *scanner) collect(f *folder, found *Listing) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	l := &s.listing
-	l.Files, l.Skipped = append(l.Files, found.Files...), append(l.Skipped, found.Skipped...)
+	s.files, l.Skipped = append(s.files, found.Files), append(l.Skipped, found.Skipped...)
 	l.Layouts, l.links = append(l.Layouts, found.Layouts...), append(l.links, found.links...)
 	l.unread = append(l.unread, found.unread...)
 	for _, file := range found.Files {

@@ -200,6 +200,7 @@ func codeEntry(c *Codec, e *Entry) {
 func CodeEntries(c *Codec, entries *[]*Entry) {
 	if n := c.count(len(*entries), 1); !c.writing {
 		all := make([]Entry, n)
+		clear(all) // a fresh page that is read before it is written faults twice, and the second time stops every core
 		*entries = make([]*Entry, n)
 		for i := range all {
 			(*entries)[i] = &all[i]
