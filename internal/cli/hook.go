@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/recall/recall/internal/hook"
+	"github.com/recall/recall/internal/supervisor"
 )
 
 type hookOptions struct {
@@ -37,19 +36,15 @@ func (a *app) hookCommand() *cobra.Command {
 			if options.worker {
 				return a.answerHook(command.Context(), options, givenSettings(command))
 			}
-			signal.Ignore(syscall.SIGPIPE) // a client that has stopped reading must not change the status
-			reply, err := hook.Supervise(command.Context(), options.deadline, append(slices.Clone(os.Args[1:]), "--worker"))
-			if err != nil {
-				return err
-			}
-			return a.stdout.write(string(reply))
+			supervisor.Relay(command.Context(), options.deadline)
+			return nil
 		},
 	}
 	flags := command.Flags()
 	flags.IntVar(&options.maxTokens, "max-tokens", 0, "budget for the added context (default: the config's budgets.hook, else 600)")
-	flags.DurationVar(&options.deadline, "deadline", hook.DefaultDeadline, "add nothing if the answer takes longer, and finish the index in the background")
-	flags.BoolVar(&options.worker, "worker", false, "do the work in this process")
-	flags.Lookup("worker").Hidden = true
+	flags.DurationVar(&options.deadline, "deadline", supervisor.DefaultDeadline, "add nothing if the answer takes longer, and finish the index in the background")
+	flags.BoolVar(&options.worker, supervisor.WorkerFlag, false, "do the work in this process")
+	flags.Lookup(supervisor.WorkerFlag).Hidden = true
 	return command
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recall/recall/internal/config"
-	"github.com/recall/recall/internal/hook"
 	"github.com/recall/recall/internal/setup"
+	"github.com/recall/recall/internal/supervisor"
 	"github.com/recall/recall/retrieve"
 )
 
@@ -73,7 +73,7 @@ func (a *app) setupCommand() *cobra.Command {
 	flags.BoolVar(&request.DryRun, "dry-run", false, "say what would change, and change nothing")
 	flags.BoolVar(&request.Guard, "guard", false, "also run the hook before shell commands and file edits (Claude Code and Codex)")
 	flags.BoolVar(&request.Remove, "remove", false, "take out what setup put in")
-	flags.DurationVar(&request.Deadline, "deadline", 0, fmt.Sprintf("how long a prompt may wait for the hook (default %v)", hook.DefaultDeadline))
+	flags.DurationVar(&request.Deadline, "deadline", 0, fmt.Sprintf("how long a prompt may wait for the hook (default %v)", supervisor.DefaultDeadline))
 	flags.BoolVarP(&yes, "yes", "y", false, "with no client, do not ask; the embedding model is then not downloaded")
 	addToolsFlag(command, &groups)
 	return command

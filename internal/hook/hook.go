@@ -1,8 +1,4 @@
 // Package hook answers the hook events of Claude Code, Codex, Gemini CLI and Cursor with context from memory.
-//
-// These clients erase the user's prompt when a hook exits with status 2, which is how
-// Go ends a process after a panic in any goroutine or a fault in a mapped file. So the
-// process that the client starts only supervises, and a second one does the work.
 package hook
 
 import (
@@ -10,13 +6,9 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"time"
 
 	"github.com/recall/recall/internal/ops"
 )
-
-// DefaultDeadline is how long a prompt waits for memory.
-const DefaultDeadline = 2 * time.Second
 
 const (
 	defaultTokens = 600

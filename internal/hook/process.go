@@ -1,42 +1,14 @@
 package hook
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
 
 	"github.com/recall/recall/internal/ops"
 )
-
-// grace is how long past its deadline a worker may take to hand the index over and leave.
-const grace = time.Second
-
-// Supervise runs this program again with args, on the same standard input and error.
-// It returns what the worker printed, but only if it ended well and in time.
-func Supervise(ctx context.Context, deadline time.Duration, args []string) ([]byte, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, deadline+grace)
-	defer cancel()
-	var output bytes.Buffer
-	worker := exec.Command(program, args...)
-	worker.Stdin, worker.Stdout, worker.Stderr = os.Stdin, &output, os.Stderr
-	if err := worker.Start(); err != nil {
-		return nil, err
-	}
-	if _, err := within(ctx, func() (struct{}, error) { return struct{}{}, worker.Wait() }); err != nil {
-		_ = worker.Process.Kill() // it may have ended already
-		return nil, fmt.Errorf("the hook stopped (%w), so nothing was added; `recall search` may show why", err)
-	}
-	return output.Bytes(), nil
-}
 
 var errClaimed = errors.New("another process holds the claim")
 
