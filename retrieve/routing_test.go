@@ -100,6 +100,17 @@ func TestOnlyProject(t *testing.T) {
 	}
 }
 
+func TestTheOnlyProjectKeepsTheNotesThatDoNotDeclareIt(t *testing.T) {
+	engine := notes{
+		"cache.md": "---\nproject: orbit\n---\nThe cache is flushed at each release.", "release.md": "A release needs two approvals.",
+		"memory/2026-05-01.md": "- Went to the release party of a friend's album.",
+	}.open(t)
+	got := mustSearch(t, engine, retrieve.SearchArgs{Query: "how many approvals does our release need", Route: "project_memory"})
+	if routed(got) != "orbit" || !strings.Contains(got.Context, "two approvals") || strings.Contains(got.Context, "party") {
+		t.Errorf("%s: %s", routed(got), got.Context)
+	}
+}
+
 func TestATreeWithoutProjectsNeverAsks(t *testing.T) {
 	engine := notes{"a.md": "The deadline is May 3."}.open(t)
 	if got := routed(mustSearch(t, engine, retrieve.SearchArgs{Query: "this project's deadline", Route: "project_memory"})); got != "user" {

@@ -31,6 +31,7 @@ type data struct {
 	keep     string // where vectors outlast the run
 	trees    []*tree
 	pairs    []*tree
+	guarded  []*tree  // small ones, which teach the guard and nothing else
 	prompts  []sample // with no tree yet
 	passages []*sample
 }
@@ -53,6 +54,7 @@ type sample struct {
 	missing  float64 // the share of the vectors that it is searched without
 	asked    []askedTerm
 	borrowed bool // it was labelled for the other face
+	extra    bool // it was written here for another set's tree, and is left out of that set's figures
 }
 
 // anyRoute labels a prompt that needs memory, be it the user's or a project's.
@@ -70,25 +72,34 @@ var promptRoutes = []struct {
 
 func (d *data) load(ctx context.Context, sets []string, scratch string) error {
 	for _, set := range sets {
-		suites, err := eval.Load(set, scratch)
-		if err != nil {
+		if err := d.openSet(ctx, set, scratch, &d.trees); err != nil {
 			return err
 		}
-		for _, suite := range suites {
-			t, err := d.openTree(ctx, filepath.Base(set), suite, scratch)
-			if err != nil {
-				return fmt.Errorf("%s in %s: %w", suite.Name, set, err)
+		if _, err := os.Stat(filepath.Join(set, "guarded")); err == nil {
+			if err := d.openSet(ctx, filepath.Join(set, "guarded"), scratch, &d.guarded); err != nil {
+				return err
 			}
-			d.trees = append(d.trees, t)
 		}
 	}
 	for _, set := range sets {
-		if err := errors.Join(d.readTexts(set), d.readCalls(set), d.readVerdicts(set), d.readPairs(ctx, set, scratch)); err != nil {
+		if err := errors.Join(d.readTexts(set), d.readCases(set), d.readVerdicts(set), d.readPairs(ctx, set, scratch)); err != nil {
 			return err
 		}
 	}
 	slices.SortStableFunc(d.trees, func(a, b *tree) int { return cmp.Or(cmp.Compare(a.set, b.set), cmp.Compare(a.name, b.name)) })
 	return d.read(ctx)
+}
+
+func (d *data) openSet(ctx context.Context, set, scratch string, trees *[]*tree) error {
+	suites, err := eval.Load(set, scratch)
+	for _, suite := range suites {
+		t, err := d.openTree(ctx, filepath.Base(set), suite, scratch)
+		if err != nil {
+			return fmt.Errorf("%s in %s: %w", suite.Name, set, err)
+		}
+		*trees = append(*trees, t)
+	}
+	return err
 }
 
 func (d *data) openTree(ctx context.Context, set string, suite eval.Suite, scratch string) (*tree, error) {
@@ -169,17 +180,19 @@ func (d *data) readTexts(set string) (err error) {
 	return err
 }
 
-// readCalls adds the cases in a set's calls folder to the trees that they are named after, which may be another set's.
-func (d *data) readCalls(set string) error {
+// readCases adds the cases in two of a set's folders to the trees that they are named after, which may be another set's.
+func (d *data) readCases(set string) error {
 	for _, t := range d.trees {
-		suites, err := eval.Load(filepath.Join(set, "calls", t.name+".jsonl"), "")
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return err
-		}
-		for _, c := range suites[0].Cases {
-			t.cases = append(t.cases, &sample{Case: c, tree: t})
+		for _, folder := range []string{"calls", "questions"} {
+			suites, err := eval.Load(filepath.Join(set, folder, t.name+".jsonl"), "")
+			if errors.Is(err, fs.ErrNotExist) {
+				continue
+			} else if err != nil {
+				return err
+			}
+			for _, c := range suites[0].Cases {
+				t.cases = append(t.cases, &sample{Case: c, tree: t, extra: c.Face != eval.Tool})
+			}
 		}
 	}
 	return nil
@@ -187,12 +200,17 @@ func (d *data) readCalls(set string) error {
 
 // read notes of each case what no weight changes: its cues, and which of its terms the answer repeats.
 func (d *data) read(ctx context.Context) error {
-	_, err := each(ctx, d.cases(), func(*sample) *model.Weights { return seed(false) }, func(s *sample, got outcome) bool {
-		if got.Result != nil && s.Face != eval.Tool {
-			s.cues, s.asked = got.Question.Cues, askedTerms(s, got)
+	cases := filter(d.cases(), func(s *sample) bool { return s.Face != eval.Tool })
+	// As a call a prompt is read whole, whatever the weights.
+	calls, err := each(ctx, asCalls(cases), func(*sample) *model.Weights { return seed(false) }, func(call *sample, got outcome) *sample {
+		if got.Result != nil {
+			call.cues, call.asked = got.Question.Cues, askedTerms(call, got)
 		}
-		return true
+		return call
 	})
+	for i := 0; err == nil && i < len(cases); i++ {
+		cases[i].cues, cases[i].asked = calls[i].cues, calls[i].asked
+	}
 	if err != nil || d.model == "" {
 		return err
 	}
@@ -200,14 +218,14 @@ func (d *data) read(ctx context.Context) error {
 }
 
 func (d *data) close() {
-	for _, t := range slices.Concat(d.trees, d.pairs) {
+	for _, t := range slices.Concat(d.trees, d.pairs, d.guarded) {
 		t.view.Close()
 		t.engine.Close()
 	}
 }
 
 func (d *data) only(wanted func(*tree) bool) *data {
-	return &data{model: d.model, trees: filter(d.trees, wanted), pairs: d.pairs, prompts: d.prompts, passages: d.passages}
+	return &data{model: d.model, trees: filter(d.trees, wanted), pairs: d.pairs, guarded: d.guarded, prompts: d.prompts, passages: d.passages}
 }
 
 func (d *data) sets() (names []string) {
@@ -223,6 +241,9 @@ func (d *data) cases() (samples []*sample) {
 	}
 	return samples
 }
+
+// scored returns the cases that count in figures.
+func (d *data) scored() []*sample { return filter(d.cases(), func(s *sample) bool { return !s.extra }) }
 
 // dealtPrompts gives a tree to each prompt whose route is the same in any.
 func (d *data) dealtPrompts() (samples []*sample) {

@@ -21,13 +21,14 @@ type fitting struct {
 	*data
 	weights  model.Weights
 	terms    map[*tree]model.Table // counted without that tree
+	acts     map[*tree]model.Table // fitted without that tree
 	wordings heldOutWordings
 }
 
 // weightsFor returns the weights so far, with tables that know nothing of the sample.
 func (f *fitting) weightsFor(s *sample) *model.Weights {
 	weights := f.weights
-	weights.Terms = cmp.Or(f.terms[s.tree], weights.Terms)
+	weights.Terms, weights.Acts = cmp.Or(f.terms[s.tree], weights.Terms), f.acts[s.tree]
 	weights.Wording, weights.Sense = f.wordings.without(s)
 	return &weights
 }
@@ -38,7 +39,7 @@ func fit(ctx context.Context, d *data, more ...func(*fitting, context.Context) e
 	f.weights.Terms, f.terms = fitTerms(d.trees)
 	f.weights.Wording, f.weights.Sense, f.wordings = fitWording(d)
 	f.weights.Manner = fitManner(d.passages)
-	for _, step := range []func(context.Context) error{f.fitRelevance, f.fitRouting, f.fitConflicts, f.fitConfidence, f.fitOffers} {
+	for _, step := range []func(context.Context) error{f.fitRelevance, f.fitRouting, f.fitConflicts, f.fitConfidence, f.fitOffers, f.fitGuard} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

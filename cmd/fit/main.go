@@ -106,7 +106,7 @@ func write(ctx context.Context, all *data, file string, out io.Writer) error {
 	}
 	for _, set := range all.sets() {
 		var report eval.Report
-		if err := score(ctx, &report, all.only(func(t *tree) bool { return t.set == set }).cases(), weights); err != nil {
+		if err := score(ctx, &report, all.only(func(t *tree) bool { return t.set == set }).scored(), weights); err != nil {
 			return err
 		}
 		fmt.Fprintf(out, "%s, fitted on: %v\n", set, &report.All)
@@ -128,17 +128,17 @@ func holdOut(ctx context.Context, all *data, set string, folds int, out io.Write
 		if err != nil {
 			return err
 		}
-		if err := score(ctx, &report, all.only(held).cases(), weights); err != nil {
+		if err := score(ctx, &report, all.only(held).scored(), weights); err != nil {
 			return err
 		}
 		var waiting []*sample
-		for _, s := range filter(all.only(held).cases(), func(s *sample) bool { return all.model != "" && !s.IsUnasked() }) {
+		for _, s := range filter(all.only(held).scored(), func(s *sample) bool { return all.model != "" && !s.IsUnasked() }) {
 			waiting = append(waiting, &sample{Case: s.Case, tree: s.tree, missing: 0.5})
 		}
 		if err := score(ctx, &halved, waiting, weights); err != nil {
 			return err
 		}
-		prompts := filter(all.only(held).cases(), func(s *sample) bool { return s.Face == eval.Hook })
+		prompts := filter(all.only(held).scored(), func(s *sample) bool { return s.Face == eval.Hook })
 		for i, name := range model.Eagerness {
 			moved := *weights // a case runs at the normal threshold, and the first of a name counts
 			moved.Thresholds = append(model.Linear{{Name: "normal", Value: weights.Thresholds.Of(name)}}, weights.Thresholds...)

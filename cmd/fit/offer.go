@@ -16,22 +16,18 @@ func fitManner(passages []*sample) model.Table {
 	return cueTable(passages, []label{
 		func(s *sample) (bool, bool) { return s.Kind == "warning", true },
 		func(s *sample) (bool, bool) { return s.Kind != "plain", true },
-	})
+	}, wordingPenalty)
 }
 
-// The share of prompts that need nothing to which the hook may speak, at each eagerness and before a tool.
+// The share of prompts that need nothing to which the hook may speak, at each eagerness.
 // These are the product's choices. The prompts of a project's own work look more like its notes than others do.
 var (
 	needlessShares = []float64{0.03, 0.08, 0.2}
-	foreignShares  = []float64{0.01, 0.04, 0.1}
+	foreignShares  = []float64{0.01, 0.035, 0.1}
 )
 
-const guardShare = 0.015
-
-// fitOffers learns from what the hook would add if it always spoke.
 func (f *fitting) fitOffers(ctx context.Context) error {
-	const penalty = 0.5
-	samples := filter(f.cases(), func(s *sample) bool { return s.IsUnasked() })
+	samples := filter(f.cases(), func(s *sample) bool { return s.Face == eval.Hook })
 	// A question that an agent would search for is also one that a user may type.
 	for _, s := range f.cases() {
 		if !s.IsUnasked() && s.Route != "" && s.AsOf == "" && len(s.History) == 0 && !s.Ambiguous && (len(s.Files) == 0) == (len(s.Evidence) == 0) {
@@ -41,21 +37,38 @@ func (f *fitting) fitOffers(ctx context.Context) error {
 		}
 	}
 	samples = append(samples, f.strangers()...)
+	examples, err := f.offers(ctx, samples, (*gate.Input).OfferFeatures)
+	if err != nil {
+		return err
+	}
+	f.weights.Offer = logistic(examples, offerPenalty)
+	least := func(foreign bool, share float64) float64 {
+		silent := those(examples, samples, func(s *sample) bool { return !s.borrowed && len(s.Files) == 0 && (s.Kind == "foreign") == foreign })
+		return threshold(f.weights.Offer, silent, share)
+	}
+	for i, name := range model.Eagerness {
+		f.weights.Thresholds = append(f.weights.Thresholds, model.Weight{Name: name, Value: max(least(false, needlessShares[i]), least(true, foreignShares[i]))})
+	}
+	return nil
+}
+
+const offerPenalty = 0.5
+
+// offers returns an example for each sample, of what the hook would add if it always spoke.
+func (f *fitting) offers(ctx context.Context, samples []*sample, features func(*gate.Input, gate.Offer) []model.Feature) ([]example, error) {
 	eager := func(s *sample) *model.Weights {
 		weights := f.weightsFor(s)
 		weights.Offer = model.Linear{{Name: "by default", Value: 1}}
 		weights.Guard = weights.Offer
 		return weights
 	}
-	examples, err := each(ctx, samples, eager, func(s *sample, got outcome) (e example) {
+	return each(ctx, samples, eager, func(s *sample, got outcome) (e example) {
 		if got.Result == nil || !got.Offer.Found {
 			return e
 		}
-		if e = (example{features: got.Evidence.OfferFeatures(got.Offer), weight: 1}); s.Face == eval.Tool {
-			e.features = got.Evidence.GuardFeatures(got.Offer)
-		}
 		marks := s.Judge(got.answer).Marks
-		if e.yes = max(marks[eval.HookUseful], marks[eval.GuardWarned]); e.yes == 0 && len(s.Files) > 0 {
+		e = example{features(got.Evidence, got.Offer), max(marks[eval.HookUseful], marks[eval.GuardWarned]), 1}
+		if e.yes == 0 && len(s.Files) > 0 {
 			e.weight = 0.3 // the wrong passage does less harm where some passage was wanted
 		}
 		if s.borrowed {
@@ -63,30 +76,16 @@ func (f *fitting) fitOffers(ctx context.Context) error {
 		}
 		return e
 	})
-	if err != nil {
-		return err
-	}
-	of := func(wanted func(*sample) bool) (some []example) {
-		for i, s := range samples {
-			if wanted(s) {
-				some = append(some, examples[i])
-			}
+}
+
+// those returns the examples of the wanted samples.
+func those(examples []example, samples []*sample, wanted func(*sample) bool) (some []example) {
+	for i, s := range samples {
+		if wanted(s) {
+			some = append(some, examples[i])
 		}
-		return some
 	}
-	f.weights.Offer = logistic(of(func(s *sample) bool { return s.Face == eval.Hook }), penalty)
-	f.weights.Guard = logistic(of(func(s *sample) bool { return s.Face == eval.Tool }), penalty)
-	silent := func(face eval.Face, foreign bool) []example {
-		return of(func(s *sample) bool {
-			return s.Face == face && !s.borrowed && len(s.Files) == 0 && (s.Kind == "foreign") == foreign
-		})
-	}
-	for i, name := range model.Eagerness {
-		least := max(threshold(f.weights.Offer, silent(eval.Hook, false), needlessShares[i]), threshold(f.weights.Offer, silent(eval.Hook, true), foreignShares[i]))
-		f.weights.Thresholds = append(f.weights.Thresholds, model.Weight{Name: name, Value: least})
-	}
-	f.weights.Thresholds = append(f.weights.Thresholds, model.Weight{Name: model.GuardThreshold, Value: threshold(f.weights.Guard, silent(eval.Tool, false), guardShare)})
-	return nil
+	return some
 }
 
 // strangers puts prompts that need nothing to the small trees, which have few of their own.

@@ -106,4 +106,4 @@ func readLines[T any](file string) (all []T, err error) {
 }
 
 // disputed returns every case that can teach something of conflicts.
-func (d *data) disputed() []*sample { return append(d.cases(), (&data{trees: d.pairs}).cases()...) }
+func (d *data) disputed() []*sample { return append(d.scored(), (&data{trees: d.pairs}).cases()...) }

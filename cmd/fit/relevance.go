@@ -49,6 +49,8 @@ func contestOf(s *sample, got outcome) (c contest) {
 	all, worth := rivalsOf(s, got), 1.0
 	if s.Route != "" {
 		worth = 0.4 // such a case was written to test the route, in a tree too small to test much else
+	} else if s.extra {
+		worth = 2 // few other cases are put in other words than their answer, as people's questions often are
 	}
 	stride := 1 + max(0, len(all)-best)/sampled
 	var kept []rank.Passage
@@ -115,7 +117,8 @@ func (c *contest) loss(weights, gradient []float64) (loss float64) {
 
 func (f *fitting) fitRelevance(ctx context.Context) error {
 	const penalty = 0.3
-	calls := asCalls(filter(f.cases(), func(s *sample) bool { return len(s.Files) > 0 && s.Face != eval.Tool }))
+	// The extra questions teach how far meaning goes. Many of them words cannot solve.
+	calls := asCalls(filter(f.cases(), func(s *sample) bool { return len(s.Files) > 0 && s.Face != eval.Tool && (!s.extra || f.model != "") }))
 	// Some cases are also searched while half of the vectors are still to be computed.
 	const every = 6
 	for n, all := 0, len(calls); f.model != "" && n < all; n += every {

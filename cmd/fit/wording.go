@@ -15,7 +15,7 @@ import (
 	"github.com/recall/recall/route"
 )
 
-const wordingFolds = 5
+const wordingFolds, wordingPenalty = 5, 0.06
 
 // heldOutWordings lets the need model learn how far wording can be trusted on prompts that it has not seen.
 type heldOutWordings struct {
@@ -70,9 +70,11 @@ func fitWording(d *data) (wording, sense model.Table, held heldOutWordings) {
 	var fits sync.WaitGroup
 	for fold := range held.tables {
 		others := filter(samples, func(s *sample) bool { return held.folds[s.Query] != fold })
-		fits.Go(func() { held.tables[fold], held.senses[fold] = cueTable(others, wordingLabels), senseTable(others) })
+		fits.Go(func() {
+			held.tables[fold], held.senses[fold] = cueTable(others, wordingLabels, wordingPenalty), senseTable(others)
+		})
 	}
-	wording, sense = cueTable(samples, wordingLabels), senseTable(samples)
+	wording, sense = cueTable(samples, wordingLabels, wordingPenalty), senseTable(samples)
 	fits.Wait()
 	return wording, sense, held
 }
@@ -97,9 +99,8 @@ func commonCues(samples []*sample) map[string]bool {
 }
 
 // cueTable fits a column of weights for each label.
-func cueTable(samples []*sample, labels []label) model.Table {
+func cueTable(samples []*sample, labels []label, penalty float64) model.Table {
 	const (
-		penalty    = 0.06
 		caseWeight = 2.5 // beside a prompt that was written with no tree in view
 		least      = 1.0 // a cue whose weights are all smaller is left out
 	)

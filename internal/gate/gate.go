@@ -64,6 +64,7 @@ type Input struct {
 	Passages float64          // in the tree
 	Keywords bool             // it is a few words and no sentence
 	Asked    Asked
+	Part     string // the sentence of a long prompt that all this was measured on, if it was not the whole
 	Period   string // the words that name one
 	InPeriod bool   // the memory has entries from it
 }

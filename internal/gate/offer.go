@@ -36,7 +36,9 @@ func ReadManner(table model.Table, cues []string) Manner {
 type Offer struct {
 	Match
 	Manner
-	Lead float64 // of its file over the next, in log odds
+	Lead   float64 // of its file over the next, in log odds
+	Titled float64 // the share of the question that its title and headings hold
+	Act    Act     // for a tool call
 }
 
 // OfferFeatures describes whether an offer matters enough to be made.
@@ -49,11 +51,8 @@ func (in *Input) OfferFeatures(o Offer) []model.Feature {
 	f.cover(o.Cover)
 	if f.meaning(in, o.Near); in.Sense != nil {
 		f.add("sense of the prompt, for the hook", math.Tanh(in.Sense.Unasked/4))
-		long := max(0, math.Log(in.Asked.Words/15))
-		f.add("long prompt", long)
-		f.add("coverage of a sentence, in a long prompt", long*o.Sentence)
-		f.add("lead over the next file, in a long prompt", long*math.Log1p(o.Lead))
 	}
+	f.words("one sentence of a long prompt", in.Part)
 	f.add("length", math.Log1p(in.Asked.Words))
 	f.share("unseen words", in.Asked.Unseen)
 	f.add("foreign subject", math.Log1p(in.Asked.Strange))
@@ -66,19 +65,5 @@ func (in *Input) OfferFeatures(o Offer) []model.Feature {
 	f.add("points at a file", o.Asked)
 	f.add("entries in the period", model.Is(in.InPeriod))
 	f.cite("names a project", model.Is(in.Known.Name != "" && !in.Known.Casual), in.Known.Name)
-	return f
-}
-
-// GuardFeatures describes whether an offer warns about a command or a path, whose wording says nothing.
-func (in *Input) GuardFeatures(o Offer) []model.Feature {
-	f := features{{Name: "by default", Value: 1}}
-	f.add("relevance", o.Score)
-	f.add("lead over the next file", math.Log1p(o.Lead))
-	f.add("particular words match", o.Oddity)
-	f.meaning(in, o.Near)
-	f.share("unseen words", in.Asked.Unseen)
-	f.add("large tree", in.size())
-	f.share("reads as a warning", o.Warns)
-	f.share("reads as a rule", o.Governs)
 	return f
 }

@@ -76,7 +76,7 @@ var StandingTypes = []corpus.Type{corpus.TypeUser, corpus.TypeFeedback, corpus.T
 func (r *Request) scopes() []store.Scope {
 	shared, standing := store.Scope{Shared: true, Limit: r.Limit + depth}, store.Scope{Shared: true, Types: StandingTypes, Limit: sideDepth}
 	scopes := []store.Scope{standing}
-	if r.Known.ID == "" || r.Forced != route.ProjectMemory {
+	if r.Known.ID == "" || r.Known.Projects == 1 || r.Forced != route.ProjectMemory {
 		scopes = append(scopes, shared)
 	}
 	switch {
@@ -95,13 +95,11 @@ func (r *Request) scopes() []store.Scope {
 	return scopes
 }
 
-// byMeaning takes fewer files than byWords, since its order needs less correcting.
 func byMeaning(r *Request) (hits []Hit) {
 	if r.Meaning == nil {
 		return nil
 	}
 	for _, scope := range r.scopes() {
-		scope.Limit = (scope.Limit + 1) / 2
 		hits = append(hits, hitsOf(r.Meaning.Nearest(&scope), rank.Asked{})...)
 	}
 	return hits

@@ -15,8 +15,8 @@ import (
 // What one search may encode. Two cores do about two tokens a millisecond.
 const (
 	textTokens     = 128 // of one text of a question
-	questionTokens = 384 // of all of them
-	mostTexts      = 24  // each one lengthens the scan
+	questionTokens = 640 // of all of them
+	mostTexts      = 33  // each one lengthens the scan
 
 	smallBacklog = 32   // chunks
 	smallTokens  = 1024 // of the question and a small backlog together
@@ -49,7 +49,7 @@ func (x *Index) ask(ctx context.Context, view store.View, filter *store.Filter, 
 	if err != nil {
 		return nil, err
 	}
-	tokens, spent := s.tokenize(texts)
+	texts, tokens, spent := s.tokenize(texts)
 	question, err := s.encodeQuestion(ctx, tokens)
 	if err != nil {
 		return nil, err
@@ -59,32 +59,10 @@ func (x *Index) ask(ctx context.Context, view store.View, filter *store.Filter, 
 		return nil, err
 	}
 	c := newComparison(ctx, l)
-	c.Question = question[0].Floats()
-	if c.cosines, err = l.table.Scan(ctx, question); err != nil {
+	c.texts, c.vectors, c.filter = texts, question, filter
+	if err := c.scan(ctx); err != nil {
 		return nil, err
 	}
-	if len(c.cosines) < l.length { // the model was replaced meanwhile
-		return nil, errClosed
-	}
-	c.measure(filter)
-	return c, nil
-}
-
-// Pairs returns a Comparison with no question, on which only Between and Missing work.
-func (x *Index) Pairs(ctx context.Context, view store.View) (*Comparison, error) {
-	defer x.Yield()()
-	spare, cancel := withShare(ctx, 8)
-	defer cancel()
-	s, err := x.open()
-	if err != nil {
-		return nil, err
-	}
-	l, err := x.catchUp(spare, s, view, 0)
-	if err != nil {
-		return nil, err
-	}
-	c := newComparison(ctx, l)
-	c.Missing = float64(l.missing) / float64(max(len(l.rows), 1))
 	return c, nil
 }
 
@@ -96,7 +74,8 @@ func withShare(ctx context.Context, parts time.Duration) (context.Context, conte
 	return ctx, func() {}
 }
 
-func (s *space) tokenize(texts []string) (tokens [][]int32, spent int) {
+// tokenize returns the distinct texts that the budget allows, with their tokens.
+func (s *space) tokenize(texts []string) (kept []string, tokens [][]int32, spent int) {
 	const fewest = 8 // what is cut shorter says nothing
 	for i, text := range texts {
 		if questionTokens-spent < fewest || len(tokens) == mostTexts {
@@ -107,10 +86,10 @@ func (s *space) tokenize(texts []string) (tokens [][]int32, spent int) {
 		}
 		own := s.model.Tokens(text, min(textTokens, questionTokens-spent))
 		if !slices.ContainsFunc(tokens, func(other []int32) bool { return slices.Equal(own, other) }) {
-			tokens, spent = append(tokens, own), spent+len(own)
+			kept, tokens, spent = append(kept, text), append(tokens, own), spent+len(own)
 		}
 	}
-	return tokens, spent
+	return kept, tokens, spent
 }
 
 type memoKey struct{}

@@ -48,24 +48,6 @@ func TestANoteIsFoundAtOnceAndGoesWithItsText(t *testing.T) {
 	}
 }
 
-func TestPairs(t *testing.T) {
-	s := newSite(t)
-	s.write("a.md", cats)
-	s.write("b.md", cats+" today")
-	s.write("c.md", ships)
-	x := s.open(false)
-	view, err := x.home.View(t.Context())
-	s.must(err)
-	defer view.Close()
-	c, err := x.Pairs(t.Context(), view)
-	s.must(err)
-	alike, _ := c.Between("a.md", 0, "b.md", 0)
-	unlike, known := c.Between("a.md", 0, "c.md", 0)
-	if _, beyond := c.Between("a.md", 1, "c.md", 0); !known || beyond || alike <= unlike {
-		t.Errorf("%v %v %v %v", alike, unlike, known, beyond)
-	}
-}
-
 func TestCommandsWearDownALargeBacklogNewestFirst(t *testing.T) {
 	s := newSite(t)
 	s.writeMany(100)
@@ -93,7 +75,7 @@ func TestAQuestionIsBounded(t *testing.T) {
 	space, err := x.open()
 	s.must(err)
 	long := strings.Repeat(" "+ships, 3000)
-	if tokens, spent := space.tokenize([]string{long, long, "", "a" + long, cats, "b" + long, "c" + long}); len(tokens) != 4 || len(tokens[0]) != textTokens || spent != questionTokens {
+	if _, tokens, spent := space.tokenize([]string{long, long, "", "a" + long, cats, "b" + long, "c" + long, "d" + long, "e" + long}); len(tokens) != 6 || len(tokens[0]) != textTokens || spent != questionTokens {
 		t.Errorf("%d texts of %d tokens", len(tokens), spent)
 	}
 	if _, err := s.try(due{t.Context()}, x, nil, long); !errors.Is(err, ErrSlow) {
@@ -153,7 +135,7 @@ func TestTheModelChangesUnderAServer(t *testing.T) {
 	if _, err := s.try(t.Context(), x, nil, cats); err == nil || errors.Is(err, ErrNoModel) {
 		t.Errorf("damaged: %v", err)
 	}
-	want.Between("a.md", 0, "a.md", 0) // must not fault
+	want.Centrality("a.md") // must not fault
 	s.must(os.Remove(s.path("model")))
 	if _, err := s.try(t.Context(), x, nil, cats); !errors.Is(err, ErrNoModel) || s.fill(x) != 0 {
 		t.Errorf("removed: %v", err)
@@ -161,5 +143,32 @@ func TestTheModelChangesUnderAServer(t *testing.T) {
 	s.install()
 	if got := s.ask(x, cats); got.Best != want.Best || got.Count != 1 || s.stored(x) != 1 {
 		t.Errorf("installed again: %+v", got)
+	}
+}
+
+func TestAPartIsComparedAsIfAskedAlone(t *testing.T) {
+	s := newSite(t)
+	s.write("a.md", cats)
+	s.write("b.md", ships)
+	x := s.open(false)
+	both := s.ask(x, ships, cats)
+	for _, text := range []string{ships, cats} {
+		part, alone := both.Part(t.Context(), text), s.ask(x, text)
+		if part.Mean != alone.Mean || !slices.Equal(part.Question, alone.Question) || !slices.Equal(nearest(part, 2), nearest(alone, 2)) {
+			t.Errorf("%s: %+v, alone %+v", text, part, alone)
+		}
+	}
+	if both.Part(t.Context(), "never asked") != nil {
+		t.Error("a text that was not encoded has a comparison")
+	}
+}
+
+func TestWhatATreeRepeatsIsCentral(t *testing.T) {
+	s := newSite(t)
+	s.writeMany(8)
+	s.write("odd.md", cats)
+	c := s.ask(s.open(false), ships)
+	if usual, odd := c.Centrality("n3.md"), c.Centrality("odd.md"); usual[0] <= 0 || odd[0] >= 0 || len(c.Centrality("none.md")) > 0 {
+		t.Errorf("a usual note has %v, and an odd one %v", usual, odd)
 	}
 }

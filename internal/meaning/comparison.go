@@ -20,6 +20,9 @@ type Comparison struct {
 	Missing      float64   // the share of chunks with no vector yet
 
 	layout   *layout
+	texts    []string
+	vectors  []vectors.Vector // by text
+	filter   *store.Filter
 	withheld uint64    // keys below it count as having no vector
 	cosines  []float32 // by row
 	files    []match   // those admitted that have a vector, by id
@@ -54,14 +57,39 @@ func (c *Comparison) row(chunk int) vectors.Row {
 	return c.layout.rows[chunk]
 }
 
+// Part returns the comparison of one of the question's texts alone, or nil if that text was not encoded.
+func (c *Comparison) Part(ctx context.Context, text string) *Comparison {
+	i := slices.Index(c.texts, text)
+	if i < 0 {
+		return nil
+	}
+	part := &Comparison{layout: c.layout, withheld: c.withheld, texts: c.texts[i : i+1], vectors: c.vectors[i : i+1], filter: c.filter}
+	if part.scan(ctx) != nil {
+		return nil // the whole question's comparison still stands
+	}
+	return part
+}
+
+func (c *Comparison) scan(ctx context.Context) (err error) {
+	c.Question = c.vectors[0].Floats()
+	if c.cosines, err = c.layout.table.Scan(ctx, c.vectors); err != nil {
+		return err
+	}
+	if len(c.cosines) < c.layout.length { // the model was replaced meanwhile
+		return errClosed
+	}
+	c.measure()
+	return nil
+}
+
 // measure sets the figures. It adds in the catalogue's order, so the order in which vectors were stored never shows.
-func (c *Comparison) measure(filter *store.Filter) {
+func (c *Comparison) measure() {
 	var sum, squares float64
 	chunks, count, best := 0, 0, float32(-1)
 	l := c.layout
 	c.files = make([]match, 0, len(l.catalog.Entries))
 	for i, e := range l.catalog.Entries {
-		if filter != nil && !filter.Admits(e) {
+		if c.filter != nil && !c.filter.Admits(e) {
 			continue
 		}
 		before, nearest := count, float32(-1)
@@ -105,7 +133,7 @@ func (c *Comparison) Nearest(scope *store.Scope) []*store.Entry {
 // NaN where there is no vector. It returns nil for a file that is unknown or hidden.
 func (c *Comparison) Cosines(id string) []float32 {
 	first, end := c.layout.chunksOf(id)
-	if first == end || c.Question == nil {
+	if first == end {
 		return nil
 	}
 	cosines := make([]float32, end-first)
@@ -118,14 +146,14 @@ func (c *Comparison) Cosines(id string) []float32 {
 	return cosines
 }
 
-// Between returns the cosine of chunk i of file a and chunk j of file b.
-func (c *Comparison) Between(a string, i int, b string, j int) (cosine float64, known bool) {
-	return c.layout.table.Between(c.rowOf(a, i), c.rowOf(b, j))
-}
-
-func (c *Comparison) rowOf(id string, chunk int) vectors.Row {
-	if first, end := c.layout.chunksOf(id); chunk >= 0 && first+chunk < end {
-		return c.row(first + chunk)
+// Centrality returns, for the same chunks, how much nearer than usual each lies to the tree's mean.
+// Such a chunk is near any question on the tree's subject.
+func (c *Comparison) Centrality(id string) []float32 {
+	first, end := c.layout.chunksOf(id)
+	centre, usual := c.layout.centre()
+	cosines := c.layout.table.Cosines(centre, c.layout.rows[first:end])
+	for i := range cosines {
+		cosines[i] -= usual
 	}
-	return vectors.Absent
+	return cosines
 }

@@ -3,6 +3,7 @@ package meaning
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/recall/recall/internal/store"
 	"github.com/recall/recall/internal/vectors"
@@ -18,6 +19,7 @@ type layout struct {
 	length  int           // of the table, when rows was made
 	rows    []vectors.Row // by chunk
 	missing int
+	centre  func() (vectors.Vector, float32) // found on first use
 }
 
 // lay reuses as much of the latest layout as still holds.
@@ -41,8 +43,30 @@ func (s *space) lay(catalog *store.Catalog) (*layout, error) {
 			l.missing++
 		}
 	}
+	l.centre = sync.OnceValues(l.findCentre)
 	s.layout.Store(l)
 	return l, nil
+}
+
+// findCentre returns the mean direction of the tree, and a chunk's mean cosine with it. An even sample finds them as well as all chunks do.
+func (l *layout) findCentre() (centre vectors.Vector, usual float32) {
+	const most = 256
+	var sample []vectors.Row
+	var sum []float32
+	for chunk := 0; chunk < len(l.rows); chunk += 1 + len(l.rows)/most {
+		if v, found := l.table.Vector(l.rows[chunk]); found {
+			floats := v.Floats()
+			for i := range sum {
+				floats[i] += sum[i]
+			}
+			sample, sum = append(sample, l.rows[chunk]), floats
+		}
+	}
+	centre = vectors.Round(sum)
+	for _, cosine := range l.table.Cosines(centre, sample) {
+		usual += cosine / float32(len(sample))
+	}
+	return centre, usual
 }
 
 func keysOf(catalog *store.Catalog) (starts []int, keys []uint64) {

@@ -29,6 +29,7 @@ type Weights struct {
 	Sense      Table // by number of a prompt's vector: what it says for memory, asked and unasked
 	Wording    Table // by cue: what it says for memory, for a work order and for a project
 	Manner     Table // by cue of a passage: what it says for a warning, and for a warning or a rule
+	Acts       Table // by word of a tool call, or beside its mention in a passage: what it says for a warning
 	Terms      Table // by term: a Term
 }
 
@@ -115,6 +116,7 @@ func (w *Weights) sections() []section {
 		{name: "sense", about: "number of a prompt's vector, and its weight for: a call needs memory, the hook has a note", table: &w.Sense},
 		{name: "wording", about: "cue, and its weight for: needs memory, is a work order, is about a project", table: &w.Wording},
 		{name: "manner", about: "cue of a passage, and its weight for: is a warning, is a warning or a rule", table: &w.Manner},
+		{name: "acts", about: "word of a tool call, or before or after its mention in a passage, and its weight for: is a warning about the call", table: &w.Acts},
 		{name: "terms", about: "term, its worth in a question, and the share of trees that use it", table: &w.Terms},
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/recall/recall/internal/model"
 	"github.com/recall/recall/internal/projects"
 	"github.com/recall/recall/internal/rank"
+	"github.com/recall/recall/internal/store"
 	"github.com/recall/recall/route"
 )
 
@@ -82,7 +83,7 @@ func (r *Rules) Restrict(f rank.File) (rank.File, Reason) {
 	kept, reason := f, Admitted
 	if r.unasked == nil && f.Doc.Owner != "" && r.decision.Route == route.User {
 		kept, reason = f.Keep(func(p rank.Passage) bool { return p.Nearness > 0.5 }), OffPeriod
-	} else if f.Doc.Owner == "" && r.decision.Project() != "" && !slices.Contains(gather.StandingTypes, f.Doc.Type) && f.Asked.Name < 1 {
+	} else if r.mustName(f.Doc) && !slices.Contains(gather.StandingTypes, f.Doc.Type) && f.Asked.Name < 1 {
 		about := r.mentions.in(f.Doc)
 		kept, reason = f.Keep(func(p rank.Passage) bool { return about(p.Index) }), Unrelated
 	}
@@ -92,9 +93,16 @@ func (r *Rules) Restrict(f rank.File) (rank.File, Reason) {
 	return kept, Admitted
 }
 
+// mustName reports a shared file whose passages count only if they name the selected project. Where a tree has one
+// project and nobody named it, a plain note is as likely about that project as one that declares it.
+func (r *Rules) mustName(doc *store.Document) bool {
+	onlyOne := r.decision.Selection.Rule == route.ByOnlyProject && doc.Type == corpus.TypeNote
+	return doc.Owner == "" && r.decision.Project() != "" && !onlyOne
+}
+
 // About returns a test of whether a passage of a file is about what the route is about.
 func (r *Rules) About(f rank.File) func(passage int) bool {
-	if f.Doc.Owner == "" && r.decision.Project() != "" {
+	if r.mustName(f.Doc) {
 		return r.mentions.in(f.Doc)
 	}
 	return func(int) bool { return true }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -42,6 +43,25 @@ func (r Reader) divide(text string) (gist string, rest []string) {
 func (r Reader) Gist(text string) *lexicon.Sentence {
 	gist, _ := r.divide(text)
 	return lexicon.Parse(gist)
+}
+
+// Parts returns the sentences of a long prompt that are worth a search of their own, those of the gist first.
+// Of a prompt that is mostly pasted text, it returns only those.
+func (q *Question) Parts() (parts []string) {
+	const long, pasted, short, most = 240, 4000, 30, 32 // bytes, and sentences
+	if len(q.Text) <= long {
+		return nil
+	}
+	all := sentences(q.Gist.Text)
+	if len(q.Text) < pasted {
+		all = append(all, sentences(q.Text)...)
+	}
+	for _, part := range all {
+		if part = strings.TrimSpace(part); len(part) >= short && len(parts) < most && part != q.Text && !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 func pieces(text string) []string {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -52,4 +53,16 @@ func FuzzSentencesLoseNoByte(f *testing.F) {
 			t.Errorf("got %q", joined)
 		}
 	})
+}
+
+func TestOnlyALongPromptHasParts(t *testing.T) {
+	const asked, short = "Is the quokka's enclosure affected by this?", "A first sentence that is long enough. And a second one, which is as well."
+	var paste strings.Builder
+	for n := range 300 {
+		fmt.Fprintf(&paste, "Line %d of what was pasted here says little. Ok.\n", n)
+	}
+	parts := reader.Read(paste.String()+asked+"\n"+paste.String(), nil).Parts()
+	if !slices.Contains(parts, asked) || slices.Contains(parts, "Ok.") || len(parts) > 32 || len(reader.Read(short, nil).Parts()) > 0 {
+		t.Errorf("got %q", parts)
+	}
 }

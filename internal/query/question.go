@@ -11,6 +11,7 @@ import (
 	"github.com/recall/recall/internal/calendar"
 	"github.com/recall/recall/internal/gate"
 	"github.com/recall/recall/internal/lexicon"
+	"github.com/recall/recall/internal/parallel"
 	"github.com/recall/recall/route"
 )
 
@@ -30,6 +31,7 @@ type Question struct {
 	Periods  []Period
 	Clauses  []Clause
 	Units    []Unit
+	AsTyped  bool // no word of it is to be taken for a slip
 }
 
 // Period is a period and the words that name it.
@@ -46,12 +48,13 @@ type Reader struct {
 	Now        time.Time
 	// KeepNames is set when no project will be selected, so that a project's name has to be matched like any word.
 	KeepNames bool
+	AsTyped   bool // for Question
 }
 
 // Read reads a prompt and other wordings of it.
 func (r Reader) Read(text string, also []string) *Question {
 	gist, rest := r.divide(text)
-	q := &Question{Text: text, Gist: lexicon.Parse(gist)}
+	q := &Question{Text: text, Gist: lexicon.Parse(gist), AsTyped: r.AsTyped}
 	q.Concepts, q.Mentions, q.Periods = r.Vocabulary.Find(q.Gist), r.Names.Mentions(q.Gist), readPeriods(q.Gist, r.Now)
 	q.Prompt = route.Read(q.Gist, q.Concepts)
 	names := rangesOf(q.Mentions)
@@ -69,8 +72,10 @@ func (r Reader) Read(text string, also []string) *Question {
 	}
 	b := builder{Question: q, known: make(map[clauseKey]int)}
 	b.add(own)
-	for _, piece := range rest {
-		b.add(wording{Sentence: lexicon.Parse(piece), weight: 1})
+	parsed := make([]*lexicon.Sentence, len(rest))
+	parallel.Each(len(rest), func(i int) { parsed[i] = lexicon.Parse(rest[i]) })
+	for _, piece := range parsed {
+		b.add(wording{Sentence: piece, weight: 1})
 	}
 	for i, text := range also[:min(len(also), MaxWordings)] {
 		for _, piece := range pieces(text) {

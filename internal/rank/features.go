@@ -47,6 +47,14 @@ const (
 	fileSize
 	sentenceCover
 	fileUnseen
+	central
+	textIfCovered
+	densityIfCovered
+	wholeFileIfCovered
+	meaningIfCovered
+	fileMeaningIfCovered
+	wholeFileIfNear
+	fileMeaningIfStandsOut
 	unencoded
 	unencodedWords
 	featureCount
@@ -61,7 +69,10 @@ var FeatureNames = [featureCount]string{
 	wholeFile: "whole file", namedFile: "named file", profile: "profile", state: "project state", todo: "todo list", rule: "rule for an order",
 	standsOut: "meaning", cosine: "cosine", nearest: "nearest in meaning", fileMeaning: "meaning of the file", otherWords: "meaning, for unseen words",
 	fileSize: "size of the file", sentenceCover: "covers a sentence", fileUnseen: "whole file, for unseen words",
-	unencoded: "no vector", unencodedWords: "words, with no vector",
+	central: "near to everything", textIfCovered: "text, if the words are found", densityIfCovered: "dense text, if the words are found",
+	wholeFileIfCovered: "whole file, if the words are found", meaningIfCovered: "meaning, if the words are found",
+	fileMeaningIfCovered: "meaning of the file, if the words are found", wholeFileIfNear: "whole file, if the meaning is found",
+	fileMeaningIfStandsOut: "meaning of the file, if one stands out", unencoded: "no vector", unencodedWords: "words, with no vector",
 }
 
 // WordFeatures is how many of the features a search by words has.

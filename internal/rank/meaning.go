@@ -15,9 +15,9 @@ const nearEnough = 1.5
 
 // A vicinity is how near a passage's chunk lies to the question.
 type vicinity struct {
-	chunk  int
-	cosine float64 // NaN if it has no vector yet
-	lead   float64 // over the tree's mean, in spreads, and no less than 0
+	cosine     float64 // NaN if it has no vector yet
+	lead       float64 // over the tree's mean, in spreads, and no less than 0
+	centrality float64
 }
 
 // lead measures a cosine against the tree's, as if the tree had some more texts on other subjects.
@@ -39,14 +39,17 @@ func (r *Ranker) locate(c *Candidate) {
 	c.shared[fileUnseen] = c.shared[wholeFile] * r.Query.unseenShare
 	c.shared[fileSize] = math.Log(float64(len(cosines)))
 	c.vicinities = make([]vicinity, len(c.Doc.Passages))
+	centrality := r.Meaning.Centrality(c.Doc.ID)
 	for n, chunk := range store.Chunks(&c.Doc.Document) {
-		near := vicinity{n, float64(cosines[n]), r.lead(float64(cosines[n]))}
+		near := vicinity{float64(cosines[n]), r.lead(float64(cosines[n])), float64(centrality[n])}
 		for i := chunk.First; i <= chunk.Last; i++ {
 			if c.vicinities[i] = near; !c.Hides(i) {
 				c.shared[fileMeaning] = max(c.shared[fileMeaning], near.lead)
 			}
 		}
 	}
+	c.shared[wholeFileIfNear] = c.shared[wholeFile] * 10 * max(0, r.Meaning.Best-usualCosine)
+	c.shared[fileMeaningIfStandsOut] = c.shared[fileMeaning] * r.lead(r.Meaning.Best)
 }
 
 // measureMeaning follows measureWords, and reports whether the passage stands out by its meaning.
@@ -56,6 +59,8 @@ func (r *Ranker) measureMeaning(c *Candidate, i int, v *Vector) bool {
 		return false
 	}
 	near := &c.vicinities[i]
+	v[textIfCovered], v[densityIfCovered], v[wholeFileIfCovered] = r.covered*v[text], r.covered*v[density], r.covered*v[wholeFile]
+	v[meaningIfCovered], v[fileMeaningIfCovered] = r.covered*near.lead, r.covered*v[fileMeaning]
 	if math.IsNaN(near.cosine) {
 		// Its words have to stand in for the vector.
 		v[unencoded], v[unencodedWords] = 1, v[density]
@@ -63,6 +68,9 @@ func (r *Ranker) measureMeaning(c *Candidate, i int, v *Vector) bool {
 	}
 	v[standsOut], v[cosine], v[nearest] = near.lead, 10*max(0, near.cosine-usualCosine), math.Exp((near.cosine-r.Meaning.Best)/little)
 	v[otherWords] = near.lead * r.Query.unseenShare
+	if !math.IsNaN(near.centrality) {
+		v[central] = 10 * near.centrality
+	}
 	return near.lead >= nearEnough
 }
 
@@ -76,12 +84,3 @@ func (p Passage) Near() gate.Near {
 
 // MatchesInMeaning reports whether the passage stands out by its meaning.
 func (p Passage) MatchesInMeaning() bool { return p.Near().Lead >= nearEnough }
-
-// Alike returns by how much the cosine of two passages exceeds the usual one, or 0 if it is not known.
-func (r *Ranker) Alike(a, b Passage) float64 {
-	if a.vicinities == nil || b.vicinities == nil {
-		return 0
-	}
-	between, _ := r.Meaning.Between(a.Doc.ID, a.vicinities[a.Index].chunk, b.Doc.ID, b.vicinities[b.Index].chunk)
-	return max(0, between-usualCosine)
-}

@@ -2,7 +2,7 @@
 //
 // A passage's score is the log of its odds of being the answer, up to a constant that is the same
 // for all passages of one search. It depends on the question, the passage's file and the counts of
-// the whole tree, and never on which other files were fetched.
+// the whole tree. With meaning, it also depends on how much of the question the best candidate holds.
 package rank
 
 import (
@@ -92,10 +92,10 @@ func Weigh(ctx context.Context, view store.View, question *query.Question, weigh
 	if err == nil {
 		err = count(ctx, view, all)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil && !question.AsTyped {
+		err = respell(ctx, view, all)
 	}
-	if err := respell(ctx, view, all); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	for i := range all {

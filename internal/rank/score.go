@@ -9,6 +9,7 @@ import (
 	"github.com/recall/recall/internal/calendar"
 	"github.com/recall/recall/internal/meaning"
 	"github.com/recall/recall/internal/model"
+	"github.com/recall/recall/internal/parallel"
 	"github.com/recall/recall/internal/store"
 )
 
@@ -123,7 +124,7 @@ func Sort(files []File) {
 	})
 }
 
-// Ranker scores documents for one search. It keeps nothing from one to the next.
+// Ranker scores documents for one search.
 type Ranker struct {
 	Query   *Query
 	Weights Vector
@@ -131,6 +132,8 @@ type Ranker struct {
 	Targets []calendar.Target
 	Filter  store.Filter
 	Order   bool // the question is a work order
+
+	covered float64 // the most of the question that one passage holds. If that is little, the answer is in other words
 }
 
 // WeightsOf lays a model's weights out by feature.
@@ -141,12 +144,39 @@ func WeightsOf(relevance model.Linear) (weights Vector) {
 	return weights
 }
 
-// Score returns a document with the passages that anything speaks for, which may be none.
+// Rank scores the candidates of a search, best first. With meaning, it learns from them how far words can be trusted.
+func (r *Ranker) Rank(docs []*store.Document, asked []Asked) []File {
+	files, covered := make([]File, len(docs)), make([]float64, len(docs)+1)
+	parallel.Each(len(docs), func(n int) {
+		c := r.candidate(docs[n], asked[n])
+		for i := 0; i < len(c.Doc.Passages) && r.Meaning != nil; i++ {
+			if p := (Passage{Candidate: c, Index: i}); !c.Hides(i) && p.Matches() {
+				covered[n] = max(covered[n], r.Cover(p).Whole)
+			}
+		}
+		files[n].Candidate = c
+	})
+	r.covered = slices.Max(covered)
+	parallel.Each(len(docs), func(n int) { files[n] = r.score(files[n].Candidate) })
+	Sort(files)
+	return files
+}
+
+// Score returns one more document with the passages that anything speaks for, which may be none.
 func (r *Ranker) Score(doc *store.Document, asked Asked) File {
+	return r.score(r.candidate(doc, asked))
+}
+
+func (r *Ranker) candidate(doc *store.Document, asked Asked) *Candidate {
 	c := &Candidate{Doc: doc, Asked: asked, asides: r.Query.asides, matches: r.Query.match(doc, &r.Filter)}
 	if r.measureFile(c); r.Meaning != nil {
 		r.locate(c)
 	}
+	return c
+}
+
+func (r *Ranker) score(c *Candidate) File {
+	doc := c.Doc
 	var passages []Passage
 	var v Vector
 	for i := range doc.Passages {

@@ -111,8 +111,6 @@ func (s *finding) addAnswer(f *conflict.Features, pair Pair) {
 	f.Add("the newer's file scores low", a.gap(pair.Newer.File.Score))
 	f.Add("the older stands out in meaning", pair.Older.Passage.Near().Lead/3)
 	f.Add("the newer stands out in meaning", pair.Newer.Passage.Near().Lead/3)
-	f.Add("both are near in meaning", 10*min(pair.Older.Passage.Near().Cosine, pair.Newer.Passage.Near().Cosine))
-	f.Add("alike in meaning", 10*a.Ranker.Alike(pair.Older.Passage, pair.Newer.Passage))
 	if a.asked == nil {
 		a.asksNow = model.Is(a.Question.Gist.Has(lexicon.Current))
 		a.asked.Add("asks how it is now", a.asksNow)

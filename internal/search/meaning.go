@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/recall/recall/internal/conflict"
 	"github.com/recall/recall/internal/meaning"
 	"github.com/recall/recall/internal/query"
 )
@@ -21,7 +19,8 @@ func (r *Result) compare(ctx context.Context, m *Memory, request *Request) *Memo
 	if m.Meaning == nil || weights == nil {
 		return m
 	}
-	c, err := m.Meaning.Ask(ctx, m.View, &request.Filter, textsOf(r.Question, request.Also))
+	texts := slices.Concat([]string{r.Question.Text}, request.Also[:min(len(request.Also), query.MaxWordings)], r.Question.Parts())
+	c, err := m.Meaning.Ask(ctx, m.View, &request.Filter, texts)
 	switch {
 	case errors.Is(err, meaning.ErrNoModel):
 		return m
@@ -40,19 +39,4 @@ func (r *Result) compare(ctx context.Context, m *Memory, request *Request) *Memo
 	with := *m
 	r.Meaning, with.Weights = c, weights
 	return &with
-}
-
-// textsOf returns the whole prompt and its other wordings and, of a long one, the sentences that say what is wanted and then the rest.
-func textsOf(q *query.Question, also []string) []string {
-	const long, short, most = 240, 30, 4000 // bytes
-	texts := append([]string{q.Text}, also[:min(len(also), query.MaxWordings)]...)
-	if len(q.Text) > long {
-		parts := strings.Split(q.Gist.Text[:min(len(q.Gist.Text), most)]+"\n"+q.Text[:min(len(q.Text), most)], "\n")
-		for _, part := range parts {
-			// Split leaves out questions, so they pass as statements.
-			sentences := conflict.Split(strings.NewReplacer("?", ".", "？", "。").Replace(part))
-			texts = append(texts, slices.DeleteFunc(sentences, func(s string) bool { return len(s) < short })...)
-		}
-	}
-	return texts
 }

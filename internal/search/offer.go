@@ -58,20 +58,25 @@ func reach(m *Memory, r *Result) []string {
 	return nil
 }
 
-// offer decides whether to speak, and keeps the few passages that are worth it.
-func (r *Result) offer(m *Memory, request *Request, ids []string) {
-	occasion, here := request.Occasion, ""
-	if occasion.Isolated {
+func unaskedRules(m *Memory, request *Request, ids []string) *policy.Rules {
+	here := ""
+	if request.Occasion.Isolated {
 		dir := corpus.MainWorktree(request.Cwd)
 		here = journal.MarkName(path.Base(cmp.Or(corpus.Repository(dir), dir)))
 	}
+	return policy.Unasked(m.Projects, ids, here)
+}
+
+// offer decides whether to speak, and keeps the few passages that are worth it.
+func (r *Result) offer(m *Memory, request *Request) {
+	occasion := request.Occasion
 	r.Decision = route.Decision{Route: route.None, Order: r.Wording.IsOrder(), Selection: r.Selection}
-	r.Rules = policy.Unasked(m.Projects, ids, here)
 	r.Admitted, r.Dropped = r.Rules.Admit(r.Scored, m.Weights.Thresholds.Of(model.FileGap))
 	best := r.bestPassages(m.Weights, occasion.Tool)
 	if len(best) > 0 {
 		r.Offer = r.describe(best[0])
 		if r.Reasons = m.Weights.Offer.Apply(r.Evidence.OfferFeatures(r.Offer)); occasion.Tool {
+			r.Offer.Act = gate.ReadAct(m.Weights.Acts, request.Query, best[0].Text())
 			r.Reasons = m.Weights.Guard.Apply(r.Evidence.GuardFeatures(r.Offer))
 		}
 		r.Confidence = model.Chance(r.Reasons.Sum())
@@ -136,7 +141,7 @@ func (r *Result) describe(c contender) gate.Offer {
 	if i := slices.IndexFunc(r.Admitted, func(other rank.File) bool { return other.Doc != f.Doc }); i >= 0 {
 		next = max(next, r.Admitted[i].Score)
 	}
-	o.Lead = max(f.Score-next, 0)
+	o.Lead, o.Titled = max(f.Score-next, 0), 2*r.Query.Share(r.Query.Held(c.Passage, nil)) // Share halves what stands above
 	return o
 }
 

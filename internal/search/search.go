@@ -14,7 +14,6 @@ import (
 	"github.com/recall/recall/internal/lexicon"
 	"github.com/recall/recall/internal/meaning"
 	"github.com/recall/recall/internal/model"
-	"github.com/recall/recall/internal/parallel"
 	"github.com/recall/recall/internal/policy"
 	"github.com/recall/recall/internal/projects"
 	"github.com/recall/recall/internal/query"
@@ -54,6 +53,8 @@ type Request struct {
 	Limit       int
 	MaxTokens   int
 	Occasion    *Occasion // set if memory was not asked for
+
+	isPart bool // of a long prompt. Correcting slips in each would take longer than all the rest
 }
 
 // Reading is a question as it was understood.
@@ -114,18 +115,23 @@ func Run(ctx context.Context, m *Memory, request *Request) (_ *Result, err error
 		finish("meaning")
 	}
 
-	if r.Ranker, r.Scored, err = r.score(ctx, m, request); err != nil {
+	found, err := r.gather(ctx, m, request)
+	if err != nil {
 		return nil, err
 	}
+	r.score(m, request, found)
 	finish("gather")
 
-	r.Evidence = evidence(&r.Reading, r.Ranker, r.Scored, m)
 	limit := request.Limit
 	if occasion := request.Occasion; occasion != nil {
 		if limit = offeredFiles; !occasion.Isolated {
 			within = reach(m, r)
 		}
-		r.offer(m, request, within)
+		r.Rules = unaskedRules(m, request, within)
+		if err := r.focus(ctx, m, request, found); err != nil {
+			return nil, err
+		}
+		r.offer(m, request)
 		finish("route")
 	} else {
 		r.Decision = route.Settle(r.Selection, gate.Weigh(m.Weights, r.Evidence), request.Forced)
@@ -193,7 +199,7 @@ func (r *Result) weigh(weights *model.Weights) {
 
 // Read reads a request's wording, period and project, and weighs its terms.
 func Read(ctx context.Context, m *Memory, request *Request) (r Reading, err error) {
-	reader := query.Reader{Vocabulary: m.Vocabulary, Names: m.Projects.Names, Now: request.Now, KeepNames: request.AllProjects || request.Forced == route.User}
+	reader := query.Reader{Vocabulary: m.Vocabulary, Names: m.Projects.Names, Now: request.Now, KeepNames: request.AllProjects || request.Forced == route.User, AsTyped: request.isPart}
 	r.Question = reader.Read(request.Query, request.Also)
 	r.Wording = gate.ReadWording(m.Weights.Wording, r.Question.Cues)
 
@@ -220,8 +226,14 @@ func Read(ctx context.Context, m *Memory, request *Request) (r Reading, err erro
 	return r, err
 }
 
-// score gathers the candidates and scores each on its own.
-func (r *Result) score(ctx context.Context, m *Memory, request *Request) (*rank.Ranker, []rank.File, error) {
+// candidates are the files that are worth scoring.
+type candidates struct {
+	docs   []*store.Document
+	asked  []rank.Asked // by document
+	latest int64        // for Question.Targets
+}
+
+func (r *Result) gather(ctx context.Context, m *Memory, request *Request) (*candidates, error) {
 	wanted := &gather.Request{
 		View: m.View, Projects: m.Projects, Question: r.Question, Query: r.Query, Meaning: r.Meaning,
 		Filter: request.Filter, Known: r.Selection.Known(), Forced: request.Forced, Limit: request.Limit,
@@ -231,24 +243,25 @@ func (r *Result) score(ctx context.Context, m *Memory, request *Request) (*rank.
 	}
 	hits, err := gather.Find(ctx, wanted)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	entries := make([]*store.Entry, len(hits))
+	found, entries := &candidates{asked: make([]rank.Asked, len(hits)), latest: gather.Latest(wanted)}, make([]*store.Entry, len(hits))
 	for i, hit := range hits {
-		entries[i] = hit.Entry
+		entries[i], found.asked[i] = hit.Entry, hit.Asked
 	}
-	docs, err := m.View.Documents(ctx, entries)
-	if err != nil {
-		return nil, nil, err
+	if found.docs, err = m.View.Documents(ctx, entries); err != nil {
+		return nil, err
 	}
-	ranker := &rank.Ranker{
-		Query: r.Query, Weights: rank.WeightsOf(m.Weights.Relevance), Targets: r.Question.Targets(gather.Latest(wanted)),
+	return found, ctx.Err()
+}
+
+func (r *Result) score(m *Memory, request *Request, found *candidates) {
+	r.Ranker = &rank.Ranker{
+		Query: r.Query, Weights: rank.WeightsOf(m.Weights.Relevance), Targets: r.Question.Targets(found.latest),
 		Meaning: r.Meaning, Filter: request.Filter, Order: r.Wording.IsOrder(),
 	}
-	files := make([]rank.File, len(docs))
-	parallel.Each(len(docs), func(i int) { files[i] = ranker.Score(docs[i], hits[i].Asked) })
-	rank.Sort(files)
-	return ranker, files, ctx.Err()
+	r.Scored = r.Ranker.Rank(found.docs, found.asked)
+	r.Evidence = evidence(&r.Reading, r.Ranker, r.Scored, m)
 }
 
 // Fate returns a candidate as the last stage that had it left it, and why it was not admitted.

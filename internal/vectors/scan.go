@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -52,14 +53,15 @@ func bestCosine(vectors []Vector, stored Vector) float32 {
 	return best
 }
 
-// Between returns the cosine of two rows.
-func (t *Table) Between(a, b Row) (cosine float64, known bool) {
-	if a == Absent || b == Absent {
-		return 0, false
-	}
-	err := t.read(func() { cosine = float64(t.record(a).vector().cosine(t.record(b).vector())) })
-	if err != nil || math.IsNaN(cosine) {
-		return 0, false
-	}
-	return max(-1, min(cosine, 1)), true
+// Cosines returns that of a vector with each of some rows, or NaN where a row is absent or cannot be read.
+func (t *Table) Cosines(v Vector, rows []Row) []float32 {
+	cosines := slices.Repeat([]float32{float32(math.NaN())}, len(rows))
+	_ = t.read(func() { // the rest stay NaN
+		for i, row := range rows {
+			if row != Absent {
+				cosines[i] = bestCosine([]Vector{v}, t.record(row).vector())
+			}
+		}
+	})
+	return cosines
 }

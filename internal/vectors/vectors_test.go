@@ -158,7 +158,7 @@ func TestSweepDropsWhatStayedUnwanted(t *testing.T) {
 	holds(t, s, 0, 1, 2, 3)
 	sweep(2*sweepInterval, 0, 2) // 1 has only just gone, and 2 is back
 	holds(t, s, 0, 1, 2)
-	if _, known := old.Between(old.Row(0), old.Row(3)); !known {
+	if _, known := old.Vector(old.Row(3)); !known {
 		t.Error("a reader lost its generation")
 	}
 	old.close()
