@@ -16,6 +16,38 @@ type unit struct {
 	size       float64 // in words of the usual worth
 	weight     float64 // size times rarity
 	particular float64 // the share of trees that do not use it
+	sentence   float64 // the weight of its whole sentence
+}
+
+// A wording is the prompt or another way of putting it.
+type wording struct {
+	units              []unit  // only those that can be covered, which in a pasted log are few
+	weight, particular float64 // of all its units
+}
+
+// runs cuts units where a key changes.
+func runs(units []unit, key func(*unit) int) (all [][]unit) {
+	for start, i := 0, 1; i <= len(units); i++ {
+		if i == len(units) || key(&units[i]) != key(&units[start]) {
+			all, start = append(all, units[start:i]), i
+		}
+	}
+	return all
+}
+
+func wordingOf(units []unit) (w wording) {
+	for _, sentence := range runs(units, func(u *unit) int { return u.Sentence }) {
+		weight := 0.0
+		for _, u := range sentence {
+			weight, w.weight, w.particular = weight+u.weight, w.weight+u.weight, w.particular+u.particular*u.weight
+		}
+		for _, u := range sentence {
+			if u.sentence = weight; !u.clauses.isEmpty() {
+				w.units = append(w.units, u)
+			}
+		}
+	}
+	return w
 }
 
 func (q *Query) rateUnits(all []clause, numbers []int, weights *model.Weights) {
@@ -44,6 +76,9 @@ func (q *Query) rateUnits(all []clause, numbers []int, weights *model.Weights) {
 			u.weight = u.size * all[asked.Clauses[i]].rarity
 		}
 		q.units = append(q.units, u)
+	}
+	for _, units := range runs(q.units, func(u *unit) int { return u.Wording }) {
+		q.wordings = append(q.wordings, wordingOf(units))
 	}
 }
 
@@ -76,36 +111,28 @@ func (r *Ranker) Cover(p Passage) (best gate.Cover) {
 	covered := func(u *unit) float64 {
 		return max(model.Is(!u.clauses.and(held).isEmpty()), model.Is(!u.clauses.and(near).isEmpty())/2)
 	}
-	for units := q.units; len(units) > 0; {
-		end := len(units)
-		if i := slices.IndexFunc(units, func(u unit) bool { return u.Wording != units[0].Wording }); i > 0 {
-			end = i
-		}
-		if c := q.cover(units[:end], covered); c.Whole > best.Whole {
+	for i := range q.wordings {
+		if c := q.cover(&q.wordings[i], covered); c.Whole > best.Whole {
 			best = c
 		}
-		units = units[end:]
 	}
 	return best
 }
 
-// cover measures one wording.
-func (q *Query) cover(units []unit, covered func(*unit) float64) (c gate.Cover) {
+func (q *Query) cover(w *wording, covered func(*unit) float64) (c gate.Cover) {
 	// A sentence of a word or two is covered by chance, so each counts as at least this many rare words.
 	const leastSentence = 2
-	var asked, found, particularAsked, particularFound, sentenceAsked, sentenceFound float64
-	for i := range units {
-		u := &units[i]
+	rare := rarity(0, q.passages)
+	var found, particularFound, sentenceFound float64
+	for i := range w.units {
+		u := &w.units[i]
 		weight := u.weight * covered(u)
-		asked, found = asked+u.weight, found+weight
-		particularAsked, particularFound = particularAsked+u.particular*u.weight, particularFound+u.particular*weight
-		sentenceAsked, sentenceFound = sentenceAsked+u.weight, sentenceFound+weight
-		if i+1 == len(units) || units[i+1].Sentence != u.Sentence {
-			c.Sentence = max(c.Sentence, sentenceFound/max(sentenceAsked, leastSentence*rarity(0, q.passages)))
-			sentenceAsked, sentenceFound = 0, 0
+		found, particularFound, sentenceFound = found+weight, particularFound+u.particular*weight, sentenceFound+weight
+		if i+1 == len(w.units) || w.units[i+1].Sentence != u.Sentence {
+			c.Sentence, sentenceFound = max(c.Sentence, sentenceFound/max(u.sentence, leastSentence*rare)), 0
 		}
 	}
-	c.Whole, c.Particular = share(found, asked), particularFound/(particularAsked+rarity(0, q.passages)/2) // little, if the question has next to none
-	c.Surprise, c.Oddity = math.Log1p(found/rarity(0, q.passages)), math.Log1p(particularFound/rarity(0, q.passages))
+	c.Whole, c.Particular = share(found, w.weight), particularFound/(w.particular+rare/2) // little, if the question has next to none
+	c.Surprise, c.Oddity = math.Log1p(found/rare), math.Log1p(particularFound/rare)
 	return c
 }

@@ -33,6 +33,7 @@ type Query struct {
 	clauses  []clause // those that the tree can match
 	unseen   []query.Clause
 	units    []unit
+	wordings []wording
 	phrases  []phrase
 	table    termTable
 
