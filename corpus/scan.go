@@ -29,7 +29,7 @@ type scanner struct {
 
 	mutex   sync.Mutex
 	listing Listing
-	files   [][]File // by folder, to be copied only once
+	files   [][]File  // by folder, to be copied only once
 	linked  []*folder // outside the roots, and waiting to be walked
 }
 

@@ -87,7 +87,7 @@ func (e *Engine) listed(ctx context.Context, view index.View, scope index.Scope,
 	memory := e.memory(ctx, view)
 	question := query.Reader{Vocabulary: memory.Vocabulary, Names: memory.Projects.Names, Now: time.Now(), KeepNames: true}.Read(text, nil)
 	ranker := rank.Ranker{Weights: rank.WeightsOf(memory.Weights.Relevance)}
-	if ranker.Query, err = rank.Weigh(ctx, view, question, memory.Weights); err != nil {
+	if ranker.Query, err = rank.Weigh(ctx, view, question, memory.Weights, true); err != nil {
 		return nil, err
 	}
 	scope.Limit = len(catalog.Entries) // or Total would not count every match

@@ -130,10 +130,10 @@ func (s *searched) outcome(f rank.File, reason policy.Reason) Outcome {
 	switch {
 	case s.Packing.Find(f.Doc.ID) != nil:
 		return Quoted
-	case reason != policy.Admitted:
-		return dropOutcomes[reason]
 	case slices.ContainsFunc(s.Packing.Given, inFile):
 		return Given
+	case reason != policy.Admitted:
+		return dropOutcomes[reason]
 	case slices.ContainsFunc(s.Packing.Cut, inFile):
 		return OverBudget
 	case slices.ContainsFunc(s.Packing.Repeats, inFile):

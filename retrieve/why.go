@@ -163,7 +163,7 @@ func (s *searched) follow(ctx context.Context, id string, line int) (*loss, erro
 	if e := s.Packing.Find(id); e != nil {
 		f, reason = e.File, policy.Admitted
 	} else if !gathered {
-		// A score depends on no other file, so this is the one that it would have had.
+		// The ranker has kept what it learned of the other candidates, so this score compares with theirs.
 		docs, err := s.memory.View.Documents(ctx, []*index.Entry{entry})
 		if err != nil {
 			return nil, err

@@ -50,8 +50,11 @@ func (s *searched) explain(w wanted, reason policy.Reason) *loss {
 	switch {
 	case outcome == Quoted && (w.passage == nil || s.Packing.Quotes(*w.passage)):
 		return s.notLost(f)
-	case s.request.Occasion != nil && len(f.Passages) > 0:
+	case s.request.Occasion != nil && (len(f.Passages) > 0 || outcome == Given):
 		return s.lostInOffer(w, outcome)
+	case s.Evidence.Part != "" && outcome != Quoted:
+		return lost(Outranked, "Ask about it in a prompt of its own.", nil,
+			"The hook went by the one sentence of the prompt that memory answers best, and it holds no word of that sentence.")
 	case outcome == Quoted:
 		return s.lostInFile(w)
 	case s.request.Occasion != nil && len(f.Doc.Passages) > 0:

@@ -28,7 +28,7 @@ func ReadAct(table model.Table, call, passage string) Act {
 	}
 	slices.Sort(a.Cues)
 	a.Cues = slices.Compact(a.Cues)
-	a.Leaning = ReadWording(table, a.Cues).Memory // its one column is read like the first
+	a.Leaning = ReadWording(table, a.Cues).Memory // the table has only the first of Wording's columns
 	return a
 }
 
@@ -41,7 +41,7 @@ func (in *Input) GuardFeatures(o Offer) []model.Feature {
 	small := min(max(math.Log(many/max(in.Passages, 1))/math.Log(many/float64(few)), 0), 1)
 	f := features{{Name: "by default", Value: 1}}
 	f.cite("wording", math.Tanh(o.Act.Leaning.LogOdds/4), o.Act.Leaning.Cues)
-	f.words("names the call", o.Act.Mention.Text)
+	f.add("names the call", model.Is(o.Act.Mention.Text != "")) // not cited: a quoted command may hold a password
 	f.share("names another form of it", o.Act.Mention.Further)
 	f.add("relevance", o.Score)
 	f.add("lead over the next file", math.Log1p(o.Lead))

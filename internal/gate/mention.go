@@ -51,7 +51,7 @@ func FindMention(call, passage string) (best Mention) {
 
 // names reports whether a note's word is one of a call, or the end of its path, or a folder on it.
 func names(word, called string) bool {
-	if !strings.ContainsAny(strings.Trim(word, "."), "./") {
+	if strings.Trim(word, "./") == "" || !strings.ContainsAny(strings.Trim(word, "."), "./") {
 		return word == called
 	}
 	return strings.Contains("/"+called+"/", "/"+strings.Trim(word, "/")+"/")

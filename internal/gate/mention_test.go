@@ -17,6 +17,7 @@ func TestMentions(t *testing.T) {
 		{"web/generated/api.ts", "不要改generated/里的文件", "generated/", "不 要 改", 0},
 		{"make deploy", "```sh\nmake build && make deploy\n```", "make deploy", "", 0},
 		{"web/myapi.ts", "Don't edit `api.ts`, nor an unclosed `span", "", "", 0},
+		{"rm -rf /tmp/build", "Never `sudo rm -rf /`", "sudo rm -rf /", "never", 0.5},
 		{"", "``", "", "", 0},
 	} {
 		if m := FindMention(c.call, c.passage); m.Text != c.text || strings.Join(m.Before, " ") != c.before || m.Further != c.further {

@@ -76,7 +76,7 @@ var StandingTypes = []corpus.Type{corpus.TypeUser, corpus.TypeFeedback, corpus.T
 func (r *Request) scopes() []store.Scope {
 	shared, standing := store.Scope{Shared: true, Limit: r.Limit + depth}, store.Scope{Shared: true, Types: StandingTypes, Limit: sideDepth}
 	scopes := []store.Scope{standing}
-	if r.Known.ID == "" || r.Known.Projects == 1 || r.Forced != route.ProjectMemory {
+	if r.Known.ID == "" || r.Known.Projects == 1 || r.Forced != route.ProjectMemory { // a tree's only project may draw on its plain notes
 		scopes = append(scopes, shared)
 	}
 	switch {

@@ -146,7 +146,7 @@ func (c *Comparison) Cosines(id string) []float32 {
 	return cosines
 }
 
-// Centrality returns, for the same chunks, how much nearer than usual each lies to the tree's mean.
+// Centrality returns, for each of a file's store.Chunks, how much nearer than usual each lies to the tree's mean.
 // Such a chunk is near any question on the tree's subject.
 func (c *Comparison) Centrality(id string) []float32 {
 	first, end := c.layout.chunksOf(id)

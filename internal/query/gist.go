@@ -57,7 +57,9 @@ func (q *Question) Parts() (parts []string) {
 		all = append(all, sentences(q.Text)...)
 	}
 	for _, part := range all {
-		if part = strings.TrimSpace(part); len(part) >= short && len(parts) < most && part != q.Text && !slices.Contains(parts, part) {
+		// The gist can join two distant pieces into what is no sentence of the prompt.
+		part = strings.TrimSpace(part)
+		if len(part) >= short && len(parts) < most && part != q.Text && !slices.Contains(parts, part) && strings.Contains(q.Text, part) {
 			parts = append(parts, part)
 		}
 	}

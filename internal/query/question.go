@@ -31,7 +31,6 @@ type Question struct {
 	Periods  []Period
 	Clauses  []Clause
 	Units    []Unit
-	AsTyped  bool // no word of it is to be taken for a slip
 }
 
 // Period is a period and the words that name it.
@@ -48,13 +47,12 @@ type Reader struct {
 	Now        time.Time
 	// KeepNames is set when no project will be selected, so that a project's name has to be matched like any word.
 	KeepNames bool
-	AsTyped   bool // for Question
 }
 
 // Read reads a prompt and other wordings of it.
 func (r Reader) Read(text string, also []string) *Question {
 	gist, rest := r.divide(text)
-	q := &Question{Text: text, Gist: lexicon.Parse(gist), AsTyped: r.AsTyped}
+	q := &Question{Text: text, Gist: lexicon.Parse(gist)}
 	q.Concepts, q.Mentions, q.Periods = r.Vocabulary.Find(q.Gist), r.Names.Mentions(q.Gist), readPeriods(q.Gist, r.Now)
 	q.Prompt = route.Read(q.Gist, q.Concepts)
 	names := rangesOf(q.Mentions)

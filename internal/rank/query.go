@@ -81,8 +81,8 @@ func rarity(holding, total float64) float64 {
 	return math.Log(1 + (max(total-holding, 0)+others)/(holding+0.5))
 }
 
-// Weigh asks the index how rare each term of a question is, and respells the words that it has never seen.
-func Weigh(ctx context.Context, view store.View, question *query.Question, weights *model.Weights) (*Query, error) {
+// Weigh asks the index how rare each term of a question is, and may respell the words that it has never seen.
+func Weigh(ctx context.Context, view store.View, question *query.Question, weights *model.Weights, respelling bool) (*Query, error) {
 	catalog := view.Catalog()
 	q := &Query{question: question, files: float64(catalog.Searchable), passages: float64(max(catalog.Passages, 1)), averageFile: catalog.AverageLength}
 	q.averagePassage = max(q.averageFile*q.files/q.passages, 1)
@@ -93,7 +93,7 @@ func Weigh(ctx context.Context, view store.View, question *query.Question, weigh
 	if err == nil {
 		err = count(ctx, view, all)
 	}
-	if err == nil && !question.AsTyped {
+	if err == nil && respelling {
 		err = respell(ctx, view, all)
 	}
 	if err != nil {

@@ -43,7 +43,7 @@ func score(t *testing.T, question string, notes map[string]string) (*Ranker, map
 	view := must(backend.View(t.Context()))
 	defer view.Close()
 	asked := query.Reader{Vocabulary: lexicon.NewVocabulary(nil), Names: route.NewCatalog(nil), Now: now}.Read(question, nil)
-	r := &Ranker{Query: must(Weigh(t.Context(), view, asked, model.Fitted())), Weights: WeightsOf(model.Fitted().Relevance), Targets: asked.Targets(0)}
+	r := &Ranker{Query: must(Weigh(t.Context(), view, asked, model.Fitted(), true)), Weights: WeightsOf(model.Fitted().Relevance), Targets: asked.Targets(0)}
 	files := make(map[string]File)
 	for _, doc := range must(view.Documents(t.Context(), view.Catalog().Entries)) {
 		files[doc.ID] = r.Score(doc, Asked{})

@@ -1,53 +1,112 @@
 package search
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"math"
+	"slices"
+	"time"
 
 	"github.com/recall/recall/internal/parallel"
+	"github.com/recall/recall/internal/rank"
 )
 
-// focus scores the candidates again for each sentence of a long prompt, and carries on with the sentence that
-// is answered best, unless the whole is answered far better. In the whole, one telling sentence drowns among the others.
+// A part is the result so far for a whole prompt or for one of its sentences.
+type part struct {
+	Result
+	scored bool
+	merit  float64
+}
+
+// focus makes the offer. In a long prompt one telling sentence drowns among the others, so the offer is for
+// the sentence that is answered best, or for the next if the model has been shown all that the first would bring.
 func (r *Result) focus(ctx context.Context, m *Memory, request *Request, found *candidates) error {
+	parts, err := r.parts(ctx, m, request, found)
+	if err != nil {
+		return err
+	}
+	var shown []rank.Passage
+	chosen := parts[0]
+	for _, p := range parts {
+		if sentence := p.Evidence.Part; sentence != "" { // only now is it worth correcting its slips
+			if err := p.read(ctx, m, &Request{Query: sentence, Now: request.Now}); err != nil {
+				return err
+			}
+			p.scoreAlone(m, request, found)
+		}
+		p.offer(m, request)
+		var offered []rank.Passage
+		for _, f := range p.Admitted {
+			offered = append(offered, f.Passages...)
+		}
+		if len(offered) == 0 || len(parts) == 1 {
+			break
+		}
+		if given := request.Occasion.Given; given == nil || slices.ContainsFunc(offered, func(o rank.Passage) bool { return !given(o) }) {
+			chosen = p
+			break
+		}
+		shown = append(shown, offered...)
+	}
+	*r = chosen.Result
+	r.passedOver = shown
+	return ctx.Err()
+}
+
+// parts returns the whole prompt and each of its sentences, the best answered first.
+func (r *Result) parts(ctx context.Context, m *Memory, request *Request, found *candidates) ([]*part, error) {
 	const byChance = 2 // in log odds: what the whole gains from having more words to match
-	sentences := r.Question.Parts()
+	whole := &part{Result: *r, scored: true}
+	parts, sentences := []*part{whole}, r.Question.Parts()
 	if request.Occasion.Tool || len(sentences) == 0 {
-		return nil
+		return parts, nil
 	}
-	parts, failures := make([]*Result, len(sentences)), make([]error, len(sentences))
-	parallel.Each(len(sentences), func(i int) { parts[i], failures[i] = r.part(ctx, m, request, found, sentences[i]) })
-	best := r.topScore() - byChance
-	for _, part := range parts {
-		if part != nil && part.topScore() > best {
-			*r, best = *part, part.topScore()
+	for _, sentence := range sentences { // in turn, since a view need not be safe for concurrent use
+		p := &part{Result: *r}
+		if err := p.read(ctx, m, &Request{Query: sentence, Now: request.Now, noRespelling: true}); err != nil {
+			return nil, err
 		}
+		parts = append(parts, p)
 	}
-	return errors.Join(append(failures, ctx.Err())...)
+	if deadline, limited := ctx.Deadline(); limited { // in a huge tree, the sentences that there is no time for are left out
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+	}
+	whole.merit = whole.topScore() - byChance
+	parallel.Each(len(sentences), func(i int) {
+		p := parts[1+i]
+		if r.Meaning != nil {
+			if p.Meaning = r.Meaning.Part(ctx, sentences[i]); p.Meaning == nil {
+				return
+			}
+		}
+		p.scoreAlone(m, request, found)
+		p.scored, p.merit = true, p.topScore()
+	})
+	parts = slices.DeleteFunc(parts, func(p *part) bool { return !p.scored })
+	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(b.merit, a.merit) })
+	return parts, nil
 }
 
-// part returns the result so far as if only one sentence had been said, or nil if that has no vector and the whole has.
-func (r *Result) part(ctx context.Context, m *Memory, request *Request, found *candidates, sentence string) (_ *Result, err error) {
-	part := *r
-	if r.Meaning != nil {
-		if part.Meaning = r.Meaning.Part(ctx, sentence); part.Meaning == nil {
-			return nil, nil
-		}
-	}
-	if part.Reading, err = Read(ctx, m, &Request{Query: sentence, Now: request.Now, isPart: true}); err != nil {
-		return nil, err
-	}
-	part.Selection = r.Selection
-	part.score(m, request, found)
-	part.Evidence.Part = sentence
-	return &part, nil
+// read puts one sentence in the place of the prompt, whose choice of project stands.
+func (p *part) read(ctx context.Context, m *Memory, sentence *Request) (err error) {
+	selection := p.Selection
+	p.Reading, err = Read(ctx, m, sentence)
+	p.Selection = selection
+	return err
 }
 
-// topScore is that of the best file that the rules admit.
-func (r *Result) topScore() float64 {
-	if admitted, _ := r.Rules.Admit(r.Scored, 0); len(admitted) > 0 {
-		return admitted[0].Score
+func (p *part) scoreAlone(m *Memory, request *Request, found *candidates) {
+	p.score(m, request, found)
+	p.Evidence.Part = p.Question.Text
+}
+
+// topScore is that of the best file that may be offered.
+func (p *part) topScore() float64 {
+	admitted, _ := p.Rules.Admit(p.Scored, 1)
+	if i := slices.IndexFunc(admitted, func(f rank.File) bool { return p.Rules.MayOffer(f.Passages[0]) }); i >= 0 {
+		return admitted[i].Score
 	}
 	return math.Inf(-1)
 }

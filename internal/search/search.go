@@ -54,7 +54,7 @@ type Request struct {
 	MaxTokens   int
 	Occasion    *Occasion // set if memory was not asked for
 
-	isPart bool // of a long prompt. Correcting slips in each would take longer than all the rest
+	noRespelling bool // for each sentence of a long prompt, where it would take longer than all the rest
 }
 
 // Reading is a question as it was understood.
@@ -87,6 +87,8 @@ type Result struct {
 	Context    string
 	Shown      []bool // by conflict: the context names it
 	Stages     []Stage
+
+	passedOver []rank.Passage // given before, so that another sentence of the prompt was heard
 }
 
 // Stage is the time that one stage took.
@@ -131,7 +133,6 @@ func Run(ctx context.Context, m *Memory, request *Request) (_ *Result, err error
 		if err := r.focus(ctx, m, request, found); err != nil {
 			return nil, err
 		}
-		r.offer(m, request)
 		finish("route")
 	} else {
 		r.Decision = route.Settle(r.Selection, gate.Weigh(m.Weights, r.Evidence), request.Forced)
@@ -151,6 +152,7 @@ func Run(ctx context.Context, m *Memory, request *Request) (_ *Result, err error
 	})
 	if request.Occasion != nil {
 		r.Context, r.Shown = r.Packing.Brief(request.Occasion.Given)
+		r.Packing.Given = append(r.Packing.Given, slices.DeleteFunc(r.passedOver, func(p rank.Passage) bool { return slices.ContainsFunc(r.Packing.Given, p.Is) })...)
 	} else {
 		r.weigh(m.Weights)
 		r.Context, r.Shown = r.Packing.Text(r.Confidence < Weak)
@@ -199,7 +201,7 @@ func (r *Result) weigh(weights *model.Weights) {
 
 // Read reads a request's wording, period and project, and weighs its terms.
 func Read(ctx context.Context, m *Memory, request *Request) (r Reading, err error) {
-	reader := query.Reader{Vocabulary: m.Vocabulary, Names: m.Projects.Names, Now: request.Now, KeepNames: request.AllProjects || request.Forced == route.User, AsTyped: request.isPart}
+	reader := query.Reader{Vocabulary: m.Vocabulary, Names: m.Projects.Names, Now: request.Now, KeepNames: request.AllProjects || request.Forced == route.User}
 	r.Question = reader.Read(request.Query, request.Also)
 	r.Wording = gate.ReadWording(m.Weights.Wording, r.Question.Cues)
 
@@ -222,7 +224,7 @@ func Read(ctx context.Context, m *Memory, request *Request) (r Reading, err erro
 	if request.AllProjects {
 		r.Selection.ID, r.Selection.Rule, r.Selection.Reason, r.Selection.Candidates = "", route.ByAllProjects, "", nil
 	}
-	r.Query, err = rank.Weigh(ctx, m.View, r.Question, m.Weights)
+	r.Query, err = rank.Weigh(ctx, m.View, r.Question, m.Weights, !request.noRespelling)
 	return r, err
 }
 

@@ -44,7 +44,11 @@ func init() {
 // Relay runs this program again as the worker, and passes on what it prints or says why it stopped.
 func Relay(ctx context.Context, deadline time.Duration) {
 	signal.Ignore(syscall.SIGPIPE) // a client that has stopped reading must not change the status
-	reply, err := run(ctx, deadline, append(slices.Clone(os.Args[1:]), "--"+WorkerFlag))
+	args, place := os.Args[1:], len(os.Args)-1
+	if args[0] == "hook" { // at the end, a flag that lacks its value would take it for one
+		place = 1
+	}
+	reply, err := run(ctx, deadline, slices.Insert(slices.Clone(args), place, "--"+WorkerFlag))
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "recall: the hook stopped (%v), so nothing was added; `recall search` may show why\n", err)
 	}
