@@ -35,6 +35,11 @@ func respell(ctx context.Context, view store.View, clauses []clause) error {
 	return nil
 }
 
+// Respelled reports whether a part of the question has a word that was taken for a slip.
+func (q *Query) Respelled(part string) bool {
+	return slices.ContainsFunc(q.clauses, func(c clause) bool { return c.respelled && strings.Contains(strings.ToLower(part), c.Typed) })
+}
+
 // isConcept reports whether the vocabulary knows a word, which is then no slip.
 func isConcept(clauses []clause, word int) bool {
 	return slices.ContainsFunc(clauses, func(c clause) bool { return c.Kind == query.Concept && slices.Contains(c.For, word) })

@@ -63,7 +63,7 @@ func (r *Result) parts(ctx context.Context, m *Memory, request *Request, found *
 	}
 	for _, sentence := range sentences { // in turn, since a view need not be safe for concurrent use
 		p := &part{Result: *r}
-		if err := p.read(ctx, m, &Request{Query: sentence, Now: request.Now, noRespelling: true}); err != nil {
+		if err := p.read(ctx, m, &Request{Query: sentence, Now: request.Now, noRespelling: !r.Query.Respelled(sentence)}); err != nil {
 			return nil, err
 		}
 		parts = append(parts, p)

@@ -54,7 +54,7 @@ type Request struct {
 	MaxTokens   int
 	Occasion    *Occasion // set if memory was not asked for
 
-	noRespelling bool // for each sentence of a long prompt, where it would take longer than all the rest
+	noRespelling bool // for most sentences of a long prompt, where it would take longer than all the rest
 }
 
 // Reading is a question as it was understood.
