@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/recall/recall/retrieve"
+	"github.com/recall/recall/route"
 )
 
 func TestNothingIsOfferedToWhatNeedsNothing(t *testing.T) {
@@ -92,7 +93,9 @@ func TestWhatIsOutOfReachDoesNotChooseTheSentence(t *testing.T) {
 	delete(tree, "export.md")
 	tree["projects/atlas/project.meta.md"], tree["projects/orbit/project.meta.md"] = projectMeta("Atlas", "[]", ""), projectMeta("Orbit", "[]", "")
 	tree["memory/2026-05-01.md"] = "- Atlas: to regenerate the ledger export for the invoices table took an hour."
-	if got := mustOffer(t, tree.open(t), amidOthers(8, exportOrder, "Then flush the redis cache, please.")); !slices.Equal(got.Refs.Files, []string{"cache.md"}) {
-		t.Errorf("%v: %v", got.Refs.Files, got.Trace.Decision.Need)
+	const weaker = "Then flush the redis cache, please."
+	signals := mustOffer(t, tree.open(t), amidOthers(8, exportOrder, weaker)).Trace.Decision.Need
+	if !slices.ContainsFunc(signals, func(s route.Signal) bool { return s.Detail == weaker }) {
+		t.Errorf("it went by another sentence: %v", signals)
 	}
 }
