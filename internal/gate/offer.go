@@ -37,7 +37,7 @@ type Offer struct {
 	Match
 	Manner
 	Lead   float64 // of its file over the next, in log odds
-	Titled float64 // the share of the question that its title, its headings and its lead hold
+	Titled float64 // for a tool call: the share of it that the title, the headings and the lead hold
 	Act    Act     // for a tool call
 }
 

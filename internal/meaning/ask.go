@@ -32,7 +32,7 @@ func (x *Index) Ask(ctx context.Context, view store.View, filter *store.Filter, 
 	if len(texts) == 0 {
 		return nil, errors.New("there is no question")
 	}
-	bounded, cancel := withShare(ctx, 2)
+	bounded, cancel := WithShare(ctx, 2)
 	defer cancel()
 	c, err := x.ask(bounded, view, filter, texts)
 	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
@@ -43,7 +43,7 @@ func (x *Index) Ask(ctx context.Context, view store.View, filter *store.Filter, 
 
 func (x *Index) ask(ctx context.Context, view store.View, filter *store.Filter, texts []string) (*Comparison, error) {
 	defer x.Yield()()
-	spare, cancel := withShare(ctx, 4) // the backlog gets what the question leaves of this
+	spare, cancel := WithShare(ctx, 4) // the backlog gets what the question leaves of this
 	defer cancel()
 	s, err := x.open()
 	if err != nil {
@@ -66,8 +66,8 @@ func (x *Index) ask(ctx context.Context, view store.View, filter *store.Filter, 
 	return c, nil
 }
 
-// withShare ends after one of so many parts of the time that ctx has left.
-func withShare(ctx context.Context, parts time.Duration) (context.Context, context.CancelFunc) {
+// WithShare ends after one of so many parts of the time that ctx has left.
+func WithShare(ctx context.Context, parts time.Duration) (context.Context, context.CancelFunc) {
 	if deadline, limited := ctx.Deadline(); limited {
 		return context.WithTimeout(ctx, time.Until(deadline)/parts)
 	}

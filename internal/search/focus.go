@@ -5,8 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
-	"time"
 
+	"github.com/recall/recall/internal/meaning"
 	"github.com/recall/recall/internal/parallel"
 	"github.com/recall/recall/internal/rank"
 )
@@ -14,8 +14,7 @@ import (
 // A part is the result so far for a whole prompt or for one of its sentences.
 type part struct {
 	Result
-	scored bool
-	merit  float64
+	merit float64
 }
 
 // focus makes the offer. In a long prompt one telling sentence drowns among the others, so the offer is for
@@ -56,7 +55,7 @@ func (r *Result) focus(ctx context.Context, m *Memory, request *Request, found *
 // parts returns the whole prompt and each of its sentences, the best answered first.
 func (r *Result) parts(ctx context.Context, m *Memory, request *Request, found *candidates) ([]*part, error) {
 	const byChance = 2 // in log odds: what the whole gains from having more words to match
-	whole := &part{Result: *r, scored: true}
+	whole := &part{Result: *r}
 	parts, sentences := []*part{whole}, r.Question.Parts()
 	if request.Occasion.Tool || len(sentences) == 0 {
 		return parts, nil
@@ -68,23 +67,21 @@ func (r *Result) parts(ctx context.Context, m *Memory, request *Request, found *
 		}
 		parts = append(parts, p)
 	}
-	if deadline, limited := ctx.Deadline(); limited { // in a huge tree, the sentences that there is no time for are left out
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
-		defer cancel()
-	}
+	ctx, cancel := meaning.WithShare(ctx, 2) // in a huge tree, the sentences that there is no time for are left out
+	defer cancel()
 	whole.merit = whole.topScore() - byChance
 	parallel.Each(len(sentences), func(i int) {
 		p := parts[1+i]
 		if r.Meaning != nil {
 			if p.Meaning = r.Meaning.Part(ctx, sentences[i]); p.Meaning == nil {
+				parts[1+i] = nil
 				return
 			}
 		}
 		p.scoreAlone(m, request, found)
-		p.scored, p.merit = true, p.topScore()
+		p.merit = p.topScore()
 	})
-	parts = slices.DeleteFunc(parts, func(p *part) bool { return !p.scored })
+	parts = slices.DeleteFunc(parts, func(p *part) bool { return p == nil })
 	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(b.merit, a.merit) })
 	return parts, nil
 }

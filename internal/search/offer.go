@@ -74,10 +74,12 @@ func (r *Result) offer(m *Memory, request *Request) {
 	r.Admitted, r.Dropped = r.Rules.Admit(r.Scored, m.Weights.Thresholds.Of(model.FileGap))
 	best := r.bestPassages(m.Weights, occasion.Tool)
 	if len(best) > 0 {
-		r.Offer = r.describe(best[0])
-		if r.Reasons = m.Weights.Offer.Apply(r.Evidence.OfferFeatures(r.Offer)); occasion.Tool {
+		if r.Offer = r.describe(best[0]); occasion.Tool {
+			r.Offer.Titled = 2 * r.Query.Share(r.Query.Held(best[0].Passage, nil)) // Share halves what stands above
 			r.Offer.Act = gate.ReadAct(m.Weights.Acts, request.Query, best[0].Text())
 			r.Reasons = m.Weights.Guard.Apply(r.Evidence.GuardFeatures(r.Offer))
+		} else {
+			r.Reasons = m.Weights.Offer.Apply(r.Evidence.OfferFeatures(r.Offer))
 		}
 		r.Confidence = model.Chance(r.Reasons.Sum())
 	}
@@ -141,7 +143,7 @@ func (r *Result) describe(c contender) gate.Offer {
 	if i := slices.IndexFunc(r.Admitted, func(other rank.File) bool { return other.Doc != f.Doc }); i >= 0 {
 		next = max(next, r.Admitted[i].Score)
 	}
-	o.Lead, o.Titled = max(f.Score-next, 0), 2*r.Query.Share(r.Query.Held(c.Passage, nil)) // Share halves what stands above
+	o.Lead = max(f.Score-next, 0)
 	return o
 }
 
