@@ -52,6 +52,9 @@ func contestOf(s *sample, got outcome) (c contest) {
 	} else if s.extra {
 		worth = 2 // few other cases are put in other words than their answer, as people's questions often are
 	}
+	if s.missing > 0 {
+		worth /= 5 // it is to teach what stands in for a vector, and not to blunt the other weights
+	}
 	stride := 1 + max(0, len(all)-best)/sampled
 	var kept []rank.Passage
 	for i, p := range all {

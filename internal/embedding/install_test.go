@@ -72,7 +72,7 @@ func TestReplacingSparesAMappedModel(t *testing.T) {
 	encode := func() []float32 {
 		vectors, err := model.Encode(t.Context(), [][]int32{model.Tokens("some text", 16)}, 1)
 		r.must(err)
-		return vectors[0]
+		return vectors[0].Vector
 	}
 	before := encode()
 	r.install(Copy(r.published))

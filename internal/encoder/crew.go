@@ -64,7 +64,7 @@ func gather(texts [][]int32) []*group {
 	return groups
 }
 
-func (m *Model) encode(ctx context.Context, texts [][]int32, vectors [][]float32, workers int) error {
+func (m *Model) encode(ctx context.Context, texts [][]int32, encodings []Encoding, workers int) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	groups := gather(texts)
@@ -73,7 +73,7 @@ func (m *Model) encode(ctx context.Context, texts [][]int32, vectors [][]float32
 		room := pooled[scratch](&m.rooms)
 		defer m.rooms.Put(room)
 		for i := int(led.Add(1) - 1); i < len(groups) && ctx.Err() == nil; i = int(led.Add(1) - 1) {
-			if err := m.lead(ctx, groups[i], room, texts, vectors); err != nil {
+			if err := m.lead(ctx, groups[i], room, texts, encodings); err != nil {
 				return err
 			}
 		}
@@ -94,7 +94,7 @@ func (m *Model) encode(ctx context.Context, texts [][]int32, vectors [][]float32
 	return context.Cause(ctx)
 }
 
-func (m *Model) lead(ctx context.Context, g *group, room *scratch, texts [][]int32, vectors [][]float32) error {
+func (m *Model) lead(ctx context.Context, g *group, room *scratch, texts [][]int32, encodings []Encoding) error {
 	defer g.done.Store(true)
 	p := pooled[pass](&m.passes)
 	p.contents = &m.contents
@@ -116,7 +116,7 @@ func (m *Model) lead(ctx context.Context, g *group, room *scratch, texts [][]int
 		return err // and p is dropped, since a helper may still be writing to it
 	}
 	for i, at := range g.texts {
-		vectors[at] = results[i]
+		encodings[at] = results[i]
 	}
 	m.passes.Put(p)
 	return nil

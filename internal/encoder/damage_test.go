@@ -62,7 +62,7 @@ func TestAlteredFile(t *testing.T) {
 		}
 		m := opened(t, file)
 		tokens := m.Tokens("The quick brown fox <|return|> jumps över 13 lazy dogs.", 64)
-		if vectors, err := m.Encode(t.Context(), [][]int32{tokens}, 0); err == nil && !(math.Abs(dot(vectors[0], vectors[0])-1) < 1e-6) {
+		if vectors, err := m.Encode(t.Context(), [][]int32{tokens}, 0); err == nil && !(math.Abs(dot(vectors[0].Vector, vectors[0].Vector)-1) < 1e-6) {
 			t.Errorf("round %d: no error, and no unit vector", round)
 		}
 	}

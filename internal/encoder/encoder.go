@@ -62,25 +62,33 @@ func (m *Model) Tokens(text string, most int) []int32 {
 	return tokens
 }
 
-// Encode returns a unit vector for each sequence of tokens, using up to `workers` goroutines, or
-// all cores for 0. On one machine, a vector depends on its sequence alone, to the last bit.
-func (m *Model) Encode(ctx context.Context, texts [][]int32, workers int) ([][]float32, error) {
+// An Encoding is what the model makes of one text.
+type Encoding struct {
+	Vector []float32 // of length 1
+	// Tokens has each token's state two layers before the last, with a mean of 0 and a spread of 1.
+	// There it still stands for its own word, as the text uses it. Later it takes on the whole text's sense.
+	Tokens [][]float32
+}
+
+// Encode takes sequences of tokens, and uses up to `workers` goroutines, or all cores for 0.
+// On one machine, an encoding depends on its sequence alone, to the last bit.
+func (m *Model) Encode(ctx context.Context, texts [][]int32, workers int) ([]Encoding, error) {
 	if cores := runtime.GOMAXPROCS(0); workers <= 0 || workers > cores {
 		workers = cores
 	}
-	vectors := make([][]float32, len(texts))
+	encodings := make([]Encoding, len(texts))
 	err := m.use(func() error {
 		for i, tokens := range texts {
 			if err := m.accepts(tokens); err != nil {
 				return fmt.Errorf("text %d: %w", i, err)
 			}
 		}
-		return m.encode(ctx, texts, vectors, workers)
+		return m.encode(ctx, texts, encodings, workers)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("encoding with %s: %w", m.file, err)
 	}
-	return vectors, nil
+	return encodings, nil
 }
 
 func (m *Model) accepts(tokens []int32) error {

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -92,12 +93,13 @@ func TestTinyModelPutsSharedWordsNear(t *testing.T) {
 	}
 	vectors, err := m.Encode(t.Context(), texts, 0)
 	must(t, err)
-	for i, a := range vectors {
+	for i := range vectors {
+		a := vectors[i].Vector
 		if len(a) != m.Width() || math.Abs(dot(a, a)-1) > 1e-6 {
 			t.Errorf("vector %d is no unit vector", i)
 		}
 		for j, b := range vectors[:i] {
-			if cosine, near := dot(a, b), i/2 == j/2; near && cosine < 0.5 || !near && cosine > 0.35 {
+			if cosine, near := dot(a, b.Vector), i/2 == j/2; near && cosine < 0.5 || !near && cosine > 0.35 {
 				t.Errorf("%q and %q have a cosine of %.2f", pairs[i/2][i%2], pairs[j/2][j%2], cosine)
 			}
 		}
@@ -108,7 +110,7 @@ func TestVectorDependsOnItsTextAlone(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
 	m := tiny(t)
 	texts := randomTexts(m, 1, 2, 300, 5, 6, 7, 16, 17, 18, 33, 130, 9, 64, 257)
-	var alone [][]float32
+	var alone []Encoding
 	for i := range texts {
 		vectors, err := m.Encode(t.Context(), texts[i:i+1], 1)
 		must(t, err)
@@ -127,7 +129,7 @@ func TestVectorDependsOnItsTextAlone(t *testing.T) {
 				t.Error(err)
 			}
 			for j, vector := range vectors {
-				if !slices.Equal(vector, alone[chosen[j]]) {
+				if !reflect.DeepEqual(vector, alone[chosen[j]]) {
 					t.Errorf("with %d workers, the text of %d tokens has another vector", workers, len(batch[j]))
 				}
 			}
@@ -153,7 +155,7 @@ func TestEncodeStopsWithItsContext(t *testing.T) {
 	}
 	after, err := m.Encode(t.Context(), short, 0)
 	must(t, err)
-	if !slices.Equal(before[0], after[0]) {
+	if !reflect.DeepEqual(before, after) {
 		t.Error("a stopped call changed the next one's vector")
 	}
 }

@@ -3,6 +3,7 @@ package encoder
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // How much of a step is one task.
@@ -43,10 +44,13 @@ func (s starts) cut(most int) starts {
 	return kept
 }
 
-// run returns the texts' vectors, or nothing if it was stopped.
-func (p *pass) run(texts [][]int32) ([][]float32, error) {
-	in := p.embed(texts)
+// run returns the texts' encodings, or nothing if it was stopped.
+func (p *pass) run(texts [][]int32) ([]Encoding, error) {
+	in, encodings := p.embed(texts), make([]Encoding, len(texts))
 	for i := range p.layers {
+		if i == p.tokenLayer() {
+			p.copyTokens(in, encodings)
+		}
 		l, out := &p.layers[i], in.cut(p.needed(i))
 		source := p.state
 		if i > 0 {
@@ -64,15 +68,30 @@ func (p *pass) run(texts [][]int32) ([][]float32, error) {
 	if p.stopped() {
 		return nil, nil
 	}
-	vectors := make([][]float32, len(texts))
-	for i := range vectors {
-		vectors[i] = make([]float32, p.head.Width)
-		normalize(vectors[i], p.state.row(i), p.finalNorm, p.head.Epsilon)
-		if !makeUnit(vectors[i]) {
+	for i := range encodings {
+		vector := make([]float32, p.head.Width)
+		normalize(vector, p.state.row(i), p.finalNorm, p.head.Epsilon)
+		if !makeUnit(vector) {
 			return nil, fmt.Errorf("%w: a vector is zero or not finite", errDamaged)
 		}
+		encodings[i].Vector = vector
 	}
-	return vectors, nil
+	return encodings, nil
+}
+
+// tokenLayer is the layer whose input gives Encoding.Tokens.
+func (p *pass) tokenLayer() int { return max(len(p.layers)-2, 0) }
+
+func (p *pass) copyTokens(in starts, encodings []Encoding) {
+	width := p.state.width
+	rows := slices.Collect(slices.Chunk(make([]float32, in.rows()*width), width))
+	unscaled := slices.Repeat([]float32{1}, width)
+	for i, row := range rows {
+		normalize(row, p.state.row(i), unscaled, p.head.Epsilon)
+	}
+	for i := range encodings {
+		encodings[i].Tokens = rows[in[i]:in[i+1]]
+	}
 }
 
 // needed returns how many of a text's rows matter after a layer. The vector is the first row of
@@ -80,7 +99,7 @@ func (p *pass) run(texts [][]int32) ([][]float32, error) {
 func (p *pass) needed(layer int) int {
 	rows := 1
 	for later := layer + 1; later < len(p.layers); later++ {
-		if p.head.isGlobal(later) {
+		if p.head.isGlobal(later) || later == p.tokenLayer() {
 			return math.MaxInt
 		}
 		rows += int(p.head.Reach)

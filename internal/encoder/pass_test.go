@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/recall/recall/internal/encoder/encodertest"
 )
 
@@ -80,7 +82,7 @@ func (b textbook) attention(qkv [][]float64, theta float32, reach int) [][]float
 	return out
 }
 
-func (b textbook) vector(tokens []int32) []float32 {
+func (b textbook) encode(tokens []int32) (e Encoding) {
 	embeddings, state := b.weight("embeddings.tok_embeddings"), make([][]float64, len(tokens))
 	for i, token := range tokens {
 		for _, x := range embeddings[token*b.Width:][:b.Width] {
@@ -97,6 +99,13 @@ func (b textbook) vector(tokens []int32) []float32 {
 	}
 	for layer := range int(b.Layers) {
 		name, in, theta, reach := fmt.Sprintf("layers.%d.", layer), state, b.LocalTheta, int(b.Reach)
+		for i := 0; layer == int(b.Layers)-2 && i < len(state); i++ {
+			mean, variance := stat.PopMeanVariance(state[i], nil)
+			e.Tokens = append(e.Tokens, nil)
+			for _, x := range state[i] {
+				e.Tokens[i] = append(e.Tokens[i], float32((x-mean)/math.Sqrt(variance+float64(b.Epsilon))))
+			}
+		}
 		if layer > 0 {
 			in = b.norm(name+"attn_norm", state)
 		}
@@ -113,12 +122,11 @@ func (b textbook) vector(tokens []int32) []float32 {
 		}
 		add(b.linear(name+"mlp.Wo", up))
 	}
-	var vector []float32
 	for _, x := range b.norm("final_norm", state)[0] {
-		vector = append(vector, float32(x))
+		e.Vector = append(e.Vector, float32(x))
 	}
-	makeUnit(vector)
-	return vector
+	makeUnit(e.Vector)
+	return e
 }
 
 func TestAgreesWithTheTextbook(t *testing.T) {
@@ -135,6 +143,8 @@ func TestAgreesWithTheTextbook(t *testing.T) {
 	vectors, err := m.Encode(t.Context(), texts, 0)
 	must(t, err)
 	for i, tokens := range texts {
-		agree(t, vectors[i], textbook{m.head.shape, published}.vector(tokens), 2e-6)
+		want := textbook{m.head.shape, published}.encode(tokens)
+		agree(t, vectors[i].Vector, want.Vector, 2e-6)
+		agree(t, slices.Concat(vectors[i].Tokens...), slices.Concat(want.Tokens...), 2e-5)
 	}
 }

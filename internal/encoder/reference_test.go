@@ -66,7 +66,7 @@ func TestReference(t *testing.T) {
 	worst := 1.0
 	for i := range got {
 		// Stricter than the 0.999 that is promised, since rounding explains far less than either.
-		cosine := dot(got[i], want[i])
+		cosine := dot(got[i].Vector, want[i])
 		if worst = min(worst, cosine); cosine < 0.99999 {
 			t.Errorf("text %d, of %d tokens: cosine %.6f", i, len(texts[i]), cosine)
 		}

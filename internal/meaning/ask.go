@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/recall/recall/internal/store"
@@ -59,7 +60,11 @@ func (x *Index) ask(ctx context.Context, view store.View, filter *store.Filter, 
 		return nil, err
 	}
 	c := newComparison(ctx, l)
-	c.texts, c.vectors, c.filter = texts, question, filter
+	c.texts, c.filter = texts, filter
+	sample := sync.OnceValue(c.sample)
+	for _, item := range question {
+		c.vectors, c.probes = append(c.vectors, item.Vector), append(c.probes, newProbe(item.Tokens, sample))
+	}
 	if err := c.scan(ctx); err != nil {
 		return nil, err
 	}
@@ -100,9 +105,9 @@ func WithMemo(ctx context.Context, memo *vectors.Store) context.Context {
 }
 
 // encodeQuestion rounds a question as stored vectors are rounded, so that a memo loses nothing.
-func (s *space) encodeQuestion(ctx context.Context, tokens [][]int32) ([]vectors.Vector, error) {
+func (s *space) encodeQuestion(ctx context.Context, tokens [][]int32) ([]vectors.Item, error) {
 	memo, _ := ctx.Value(memoKey{}).(*vectors.Store)
-	question := make([]vectors.Vector, len(tokens))
+	question := make([]vectors.Item, len(tokens))
 	var places []int
 	var keys []uint64
 	var unknown [][]int32
@@ -123,11 +128,13 @@ func (s *space) encodeQuestion(ctx context.Context, tokens [][]int32) ([]vectors
 	if err != nil {
 		return nil, err
 	}
+	items := make([]vectors.Item, len(places))
 	for i, place := range places {
-		question[place] = vectors.Round(encoded[i])
+		items[i] = questionItem(keys[i], encoded[i])
+		question[place] = items[i]
 	}
 	if memo != nil {
-		_ = memo.Add(keys, encoded) // then they are encoded again
+		_ = memo.Add(items) // then they are encoded again
 	}
 	return question, nil
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/recall/recall/internal/encoder"
 	"github.com/recall/recall/internal/store"
 	"github.com/recall/recall/internal/vectors"
 )
@@ -65,18 +66,20 @@ func (b *backlog) encode(ctx context.Context, w *vectors.Writer, limit batch) er
 	if err != nil {
 		return err
 	}
-	var computed [][]float32
+	var computed []vectors.Item
 	for group := range slices.Chunk(texts, limit.together) {
-		var more [][]float32
+		var more []encoder.Encoding
 		if more, err = b.space.model.Encode(ctx, group, limit.workers); err != nil {
 			break
 		}
-		computed = append(computed, more...)
+		for _, e := range more {
+			computed = append(computed, chunkItem(keys[len(computed)], e))
+		}
 	}
 	if file, err := os.Stat(b.index.file); err != nil || !b.space.isOf(file) { // overwritten in place, it computes nonsense
 		return errOutdated
 	}
-	if err := w.Add(keys[:len(computed)], computed); err != nil {
+	if err := w.Add(computed); err != nil {
 		return err
 	}
 	b.encoded += len(computed)

@@ -22,6 +22,7 @@ type Comparison struct {
 	layout   *layout
 	texts    []string
 	vectors  []vectors.Vector // by text
+	probes   []*probe         // by text
 	filter   *store.Filter
 	withheld uint64    // keys below it count as having no vector
 	cosines  []float32 // by row
@@ -63,7 +64,7 @@ func (c *Comparison) Part(ctx context.Context, text string) *Comparison {
 	if i < 0 {
 		return nil
 	}
-	part := &Comparison{layout: c.layout, withheld: c.withheld, texts: c.texts[i : i+1], vectors: c.vectors[i : i+1], filter: c.filter}
+	part := &Comparison{layout: c.layout, withheld: c.withheld, texts: c.texts[i : i+1], vectors: c.vectors[i : i+1], probes: c.probes[i : i+1], filter: c.filter}
 	if part.scan(ctx) != nil {
 		return nil // the whole question's comparison still stands
 	}

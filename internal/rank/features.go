@@ -40,19 +40,15 @@ const (
 	todo
 	rule
 	standsOut // this and the rest are 0 in a search by words
-	cosine
 	nearest
 	fileMeaning
-	otherWords
+	echo
+	fileEcho
 	fileSize
 	sentenceCover
-	fileUnseen
 	central
-	textIfCovered
 	densityIfCovered
-	wholeFileIfCovered
 	meaningIfCovered
-	fileMeaningIfCovered
 	wholeFileIfNear
 	fileMeaningIfStandsOut
 	unencoded
@@ -67,12 +63,11 @@ var FeatureNames = [featureCount]string{
 	particular: "particular words", label: "label", nearness: "near the period", inPeriod: "in the period",
 	length: "length", short: "few words", field: "frontmatter", reply: "follows a question", opening: "opens the file",
 	wholeFile: "whole file", namedFile: "named file", profile: "profile", state: "project state", todo: "todo list", rule: "rule for an order",
-	standsOut: "meaning", cosine: "cosine", nearest: "nearest in meaning", fileMeaning: "meaning of the file", otherWords: "meaning, for unseen words",
-	fileSize: "size of the file", sentenceCover: "covers a sentence", fileUnseen: "whole file, for unseen words",
-	central: "near to everything", textIfCovered: "text, if the words are found", densityIfCovered: "dense text, if the words are found",
-	wholeFileIfCovered: "whole file, if the words are found", meaningIfCovered: "meaning, if the words are found",
-	fileMeaningIfCovered: "meaning of the file, if the words are found", wholeFileIfNear: "whole file, if the meaning is found",
-	fileMeaningIfStandsOut: "meaning of the file, if one stands out", unencoded: "no vector", unencodedWords: "words, with no vector",
+	standsOut: "meaning", nearest: "nearest in meaning", fileMeaning: "meaning of the file", echo: "like words", fileEcho: "like words in the file",
+	fileSize: "size of the file", sentenceCover: "covers a sentence", central: "near to everything",
+	densityIfCovered: "dense text, if the words are found", meaningIfCovered: "meaning, if the words are found",
+	wholeFileIfNear: "whole file, if the meaning is found", fileMeaningIfStandsOut: "meaning of the file, if one stands out",
+	unencoded: "no vector", unencodedWords: "words, with no vector",
 }
 
 // WordFeatures is how many of the features a search by words has.

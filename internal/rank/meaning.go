@@ -1,7 +1,9 @@
 package rank
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/recall/recall/internal/gate"
 	"github.com/recall/recall/internal/store"
@@ -13,11 +15,15 @@ const usualCosine, usualSpread = 0.74, 0.03
 // nearEnough is how far a passage has to stand out, in spreads, to be a candidate with no word of the question.
 const nearEnough = 1.5
 
+// faintEcho is added to an echo before its log is taken. Echoes count by their ratio, since some questions have far stronger ones than others.
+const faintEcho = 0.2
+
 // A vicinity is how near a passage's chunk lies to the question.
 type vicinity struct {
 	cosine     float64 // NaN if it has no vector yet
 	lead       float64 // over the tree's mean, in spreads, and no less than 0
 	centrality float64
+	echo       float64 // 0 unless the chunk is among its file's nearest
 }
 
 // lead measures a cosine against the tree's, as if the tree had some more texts on other subjects.
@@ -36,20 +42,44 @@ func (r *Ranker) locate(c *Candidate) {
 	if len(cosines) == 0 {
 		return
 	}
-	c.shared[fileUnseen] = c.shared[wholeFile] * r.Query.unseenShare
 	c.shared[fileSize] = math.Log(float64(len(cosines)))
 	c.vicinities = make([]vicinity, len(c.Doc.Passages))
 	centrality := r.Meaning.Centrality(c.Doc.ID)
-	for n, chunk := range store.Chunks(&c.Doc.Document) {
-		near := vicinity{float64(cosines[n]), r.lead(float64(cosines[n])), float64(centrality[n])}
+	chunks := store.Chunks(&c.Doc.Document)
+	least := leastEchoed(c, chunks, cosines)
+	for n, chunk := range chunks {
+		near := vicinity{cosine: float64(cosines[n]), lead: r.lead(float64(cosines[n])), centrality: float64(centrality[n])}
+		if cosines[n] >= least {
+			near.echo = math.Log1p(r.Meaning.Echo(c.Doc.ID, n) / faintEcho)
+		}
 		for i := chunk.First; i <= chunk.Last; i++ {
 			if c.vicinities[i] = near; !c.Hides(i) {
 				c.shared[fileMeaning] = max(c.shared[fileMeaning], near.lead)
+				c.shared[fileEcho] = max(c.shared[fileEcho], near.echo)
 			}
 		}
 	}
 	c.shared[wholeFileIfNear] = c.shared[wholeFile] * 10 * max(0, r.Meaning.Best-usualCosine)
 	c.shared[fileMeaningIfStandsOut] = c.shared[fileMeaning] * r.lead(r.Meaning.Best)
+}
+
+// leastEchoed returns the cosine from which a chunk's tokens are worth comparing.
+func leastEchoed(c *Candidate, chunks []store.Chunk, cosines []float32) float32 {
+	const most = 16
+	var shown []float32
+	for n, chunk := range chunks {
+		if !c.Hides(chunk.First) || !c.Hides(chunk.Last) {
+			shown = append(shown, cosines[n])
+		}
+	}
+	if len(shown) <= most {
+		return -1
+	}
+	slices.SortFunc(shown, func(a, b float32) int { return cmp.Compare(b, a) })
+	if math.IsNaN(float64(shown[most-1])) {
+		return -1
+	}
+	return shown[most-1]
 }
 
 // measureMeaning follows measureWords, and reports whether the passage stands out by its meaning.
@@ -59,15 +89,13 @@ func (r *Ranker) measureMeaning(c *Candidate, i int, v *Vector) bool {
 		return false
 	}
 	near := &c.vicinities[i]
-	v[textIfCovered], v[densityIfCovered], v[wholeFileIfCovered] = r.covered*v[text], r.covered*v[density], r.covered*v[wholeFile]
-	v[meaningIfCovered], v[fileMeaningIfCovered] = r.covered*near.lead, r.covered*v[fileMeaning]
+	v[densityIfCovered], v[meaningIfCovered] = r.covered*v[density], r.covered*near.lead
 	if math.IsNaN(near.cosine) {
 		// Its words have to stand in for the vector.
 		v[unencoded], v[unencodedWords] = 1, v[density]
 		return false
 	}
-	v[standsOut], v[cosine], v[nearest] = near.lead, 10*max(0, near.cosine-usualCosine), math.Exp((near.cosine-r.Meaning.Best)/little)
-	v[otherWords] = near.lead * r.Query.unseenShare
+	v[standsOut], v[nearest], v[echo] = near.lead, math.Exp((near.cosine-r.Meaning.Best)/little), near.echo
 	if !math.IsNaN(near.centrality) {
 		v[central] = 10 * near.centrality
 	}
@@ -79,7 +107,8 @@ func (p Passage) Near() gate.Near {
 	if p.vicinities == nil || math.IsNaN(p.vicinities[p.Index].cosine) {
 		return gate.Near{}
 	}
-	return gate.Near{Lead: p.vicinities[p.Index].lead, Cosine: max(0, p.vicinities[p.Index].cosine-usualCosine)}
+	near := &p.vicinities[p.Index]
+	return gate.Near{Lead: near.lead, Cosine: max(0, near.cosine-usualCosine)}
 }
 
 // MatchesInMeaning reports whether the passage stands out by its meaning.

@@ -41,7 +41,6 @@ type Query struct {
 	asides         set     // alone they do not make a passage match, unless nothing else is asked
 	mass           float64 // the value of a passage that holds every word
 	isLong         bool    // it is a prompt of which a passage will answer one part at most
-	unseenShare    float64 // of the question's words, which the tree lacks
 	fileMass       float64 // the same for a file
 	verbatim       string  // a short question as typed, in lower case
 
@@ -105,8 +104,7 @@ func Weigh(ctx context.Context, view store.View, question *query.Question, weigh
 	numbers := q.choose(all)
 	q.link(numbers)
 	q.rateUnits(all, numbers, weights)
-	asked := q.Asked()
-	q.unseenShare, q.isLong = asked.Unseen, asked.Words > longQuestion
+	q.isLong = q.Asked().Words > longQuestion
 	return q, nil
 }
 

@@ -114,7 +114,7 @@ type contender struct {
 func (r *Result) bestPassages(weights *model.Weights, tool bool) (best []contender) {
 	weighed, gap := weighedByWords, float64(offerGap)
 	if r.Meaning != nil { // passages that share a vector score alike
-		weighed, gap = 2*weighed, gap+0.5
+		weighed, gap = 2*weighed, gap+1
 	}
 	for _, f := range r.Admitted[:min(len(r.Admitted), weighed)] {
 		for _, p := range f.Passages[:min(len(f.Passages), weighed)] {

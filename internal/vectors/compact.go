@@ -1,7 +1,6 @@
 package vectors
 
 import (
-	"bufio"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -41,6 +40,14 @@ func (w *Writer) Sweep(ctx context.Context, wanted []uint64) error {
 		}
 	}
 	t.mutex.RUnlock()
+	var tokens []Bits
+	for row := 0; row < len(keep) && ctx.Err() == nil; row++ {
+		tokens = t.Tokens(Row(row), tokens)
+		keep[row] = keep[row] && len(tokens) > 0
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	if slices.Contains(keep, false) {
 		if err := w.rewrite(ctx, t, keep); err != nil {
 			return err
@@ -82,26 +89,47 @@ func (t *Table) mark(keys []uint64) []bool {
 	return marked
 }
 
-// rewrite publishes the next generation by renaming it.
+// rewrite publishes the next generation by renaming its records.
 func (w *Writer) rewrite(ctx context.Context, t *Table, keep []bool) error {
-	file, err := os.OpenFile(filepath.Join(w.store.dir, nextFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	next, nextTokens := filepath.Join(w.store.dir, nextFile), w.store.path(t.generation+1, tokenFile)
+	err := t.copyTo(ctx, keep, next, nextTokens)
+	if err == nil {
+		err = os.Rename(next, w.store.path(t.generation+1, vectorFile))
+	}
+	if err != nil {
+		os.Remove(next)
+		os.Remove(nextTokens)
+	}
+	return err
+}
+
+func (t *Table) copyTo(ctx context.Context, keep []bool, recordPath, tokenPath string) error {
+	const anew, batchSize = os.O_WRONLY | os.O_CREATE | os.O_TRUNC, 1 << 20
+	records, err := os.OpenFile(recordPath, anew, 0o600)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	out := bufio.NewWriterSize(file, 1<<20)
-	err = t.read(func() {
-		for row := 0; row < len(keep) && ctx.Err() == nil; row++ {
-			if keep[row] {
-				_, _ = out.Write(t.record(Row(row))) // Flush reports it
-			}
-		}
-	})
-	// Synced, or a power cut could lose hours of work at once.
-	if err := errors.Join(err, ctx.Err(), out.Flush(), file.Sync(), file.Close()); err != nil {
+	defer records.Close()
+	tokens, err := os.OpenFile(tokenPath, anew, 0o600)
+	if err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), w.store.path(t.generation+1))
+	defer tokens.Close()
+	var b batch
+	for row := 0; row < len(keep); {
+		for ; row < len(keep) && len(b.tokens) < batchSize; row++ {
+			if item, found := t.item(Row(row)); found && keep[row] {
+				b.add(item)
+			}
+		}
+		_, recordErr := records.Write(b.records)
+		_, tokenErr := tokens.Write(b.tokens)
+		if err := errors.Join(recordErr, tokenErr, ctx.Err()); err != nil {
+			return err
+		}
+		b = batch{b.records[:0], b.tokens[:0], b.start + int64(len(b.tokens))}
+	}
+	return errors.Join(records.Sync(), tokens.Sync()) // or a power cut could lose hours of work at once
 }
 
 // removeOthers removes old generations, other formats, and what a sweep left.
@@ -111,7 +139,7 @@ func (w *Writer) removeOthers() error {
 		return err
 	}
 	for _, f := range append(filesIn(w.store.dir), file{name: unusedFile}, file{name: nextFile}) {
-		if path := filepath.Join(w.store.dir, f.name); path != w.store.path(t.generation) {
+		if path := filepath.Join(w.store.dir, f.name); path != w.store.path(t.generation, f.kind) {
 			err = errors.Join(err, os.RemoveAll(path))
 		}
 	}

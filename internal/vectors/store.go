@@ -1,6 +1,8 @@
-// Package vectors keeps int8 vectors by 64-bit key, in a folder that many processes share.
+// Package vectors keeps a text's int8 vector and the bits of its tokens by 64-bit key,
+// in a folder that many processes share.
 //
-//	v1-384-7.vectors  format 1, width 384, generation 7: records of one size, and no header to damage
+//	v2-384-7.vectors  format 2, width 384, generation 7: records of one size, and no header to damage
+//	v2-384-7.tokens   the bits that those records point to, which a scan does not read
 //	unused            the keys that nobody wanted at the last sweep
 //	next              a generation that is being written
 //	lock              held by the one writer
@@ -22,8 +24,10 @@ import (
 )
 
 const (
-	format     = 1
-	fileName   = "v%d-%d-%d.vectors"
+	format     = 2
+	fileName   = "v%d-%d-%d.%s"
+	vectorFile = "vectors"
+	tokenFile  = "tokens"
 	unusedFile = "unused"
 	lockFile   = "lock"
 	nextFile   = "next"
@@ -73,7 +77,7 @@ func (s *Store) Read() (table *Table, err error) {
 func (s *Store) follow() error {
 	generation := 0
 	for _, f := range filesIn(s.dir) {
-		if f.format == format && f.width == s.width {
+		if f.format == format && f.width == s.width && f.kind == vectorFile {
 			generation = max(generation, f.generation)
 		}
 	}
@@ -83,7 +87,7 @@ func (s *Store) follow() error {
 		}
 		return nil
 	}
-	file, err := os.Open(s.path(generation))
+	file, err := os.Open(s.path(generation, vectorFile))
 	if err != nil {
 		return err
 	}
@@ -95,15 +99,15 @@ func (s *Store) follow() error {
 	if s.table.generation != generation || !s.table.leadsTo(info) {
 		s.table = newTable(s.width, generation, info)
 	}
-	return s.table.extend(file, info.Size())
+	return s.table.extend(file, info.Size(), s.path(generation, tokenFile))
 }
 
-func (s *Store) path(generation int) string {
-	return filepath.Join(s.dir, fmt.Sprintf(fileName, format, s.width, generation))
+func (s *Store) path(generation int, kind string) string {
+	return filepath.Join(s.dir, fmt.Sprintf(fileName, format, s.width, generation, kind))
 }
 
 type file struct {
-	name                      string
+	name, kind                string
 	format, width, generation int
 }
 
@@ -112,31 +116,31 @@ func filesIn(dir string) (files []file) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		f := file{name: entry.Name()}
-		_, err := fmt.Sscanf(f.name, fileName, &f.format, &f.width, &f.generation)
-		if err == nil && f.width > 0 && f.name == fmt.Sprintf(fileName, f.format, f.width, f.generation) {
+		_, err := fmt.Sscanf(f.name, fileName, &f.format, &f.width, &f.generation, &f.kind)
+		if err == nil && f.width > 0 && f.name == fmt.Sprintf(fileName, f.format, f.width, f.generation, f.kind) {
 			files = append(files, f)
 		}
 	}
 	return files
 }
 
-// Get looks up one vector. One that cannot be read is not found.
-func (s *Store) Get(key uint64) (v Vector, found bool) {
+// Get looks up one item. One that cannot be read is not found.
+func (s *Store) Get(key uint64) (item Item, found bool) {
 	table, err := s.Read()
 	if err != nil {
-		return v, false
+		return item, false
 	}
-	return table.Vector(table.Row(key))
+	return table.item(table.Row(key))
 }
 
-// Add waits for the lock, and stores vectors.
-func (s *Store) Add(keys []uint64, vectors [][]float32) error {
+// Add waits for the lock, and stores items.
+func (s *Store) Add(items []Item) error {
 	w, err := s.Lock(context.Background())
 	if err != nil {
 		return err
 	}
 	defer w.Unlock()
-	return w.Add(keys, vectors)
+	return w.Add(items)
 }
 
 // Close waits for the reads under way, and unmaps the file.

@@ -27,6 +27,7 @@ type Table struct {
 
 	mutex    sync.RWMutex
 	data     *mmap.MMap
+	tokens   *os.File       // nil if there is none. It is read and not mapped, since a search wants little of it
 	rows     map[uint64]Row // of the records that were intact when they were first seen
 	count    int            // of all records
 	lastSeal uint32
@@ -49,6 +50,7 @@ func (t *Table) close() {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	unmap(t.data)
+	t.tokens.Close()
 	t.rows, t.count = nil, 0
 }
 
@@ -63,8 +65,8 @@ func (t *Table) leadsTo(file fs.FileInfo) (same bool) {
 	return same
 }
 
-// extend takes in the whole records that the file has gained.
-func (t *Table) extend(file *os.File, size int64) error {
+// extend takes in the whole records that the file has gained. Their tokens were written before them.
+func (t *Table) extend(file *os.File, size int64, tokens string) error {
 	count := int(size / int64(t.size))
 	if count == t.Len() {
 		return nil
@@ -85,10 +87,16 @@ func (t *Table) extend(file *os.File, size int64) error {
 	if t.rows == nil {
 		t.rows = make(map[uint64]Row, count)
 	}
+	t.tokens.Close()
+	t.tokens, _ = os.Open(tokens) // a record whose tokens are gone is absent, and is computed again
+	var written int64
+	if info, err := t.tokens.Stat(); err == nil {
+		written = info.Size()
+	}
 	return guarded(func() {
 		for ; t.count < count; t.count++ {
 			r := t.record(Row(t.count))
-			if t.lastSeal = r.seal(); r.intact() {
+			if t.lastSeal = r.seal(); r.intact() && r.tokens().end() <= written {
 				t.rows[r.key()] = Row(t.count)
 			}
 		}
@@ -129,6 +137,29 @@ func (t *Table) Vector(row Row) (v Vector, found bool) {
 		}
 	})
 	return v, found
+}
+
+// Tokens returns a row's tokens, in room if that is large enough. It returns none if they are absent or damaged.
+func (t *Table) Tokens(row Row, room []Bits) (tokens []Bits) {
+	_ = t.read(func() { // what cannot be read is damaged
+		if row == Absent || !t.record(row).intact() {
+			return
+		}
+		span := t.record(row).tokens()
+		room = slices.Grow(room[:0], span.count)[:span.count]
+		if _, err := t.tokens.ReadAt(bytesOf(room), span.start); err == nil && checksum(bytesOf(room)) == span.checksum {
+			tokens = room
+		}
+	})
+	return tokens
+}
+
+func (t *Table) item(row Row) (item Item, found bool) {
+	if item.Vector, found = t.Vector(row); !found {
+		return item, false
+	}
+	item.Tokens = t.Tokens(row, nil)
+	return item, t.read(func() { item.Key = t.record(row).key() }) == nil && len(item.Tokens) > 0
 }
 
 func (t *Table) read(f func()) error {

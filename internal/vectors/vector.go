@@ -1,25 +1,6 @@
 package vectors
 
-import (
-	"encoding/binary"
-	"hash/crc32"
-	"math"
-	"unsafe"
-)
-
-// A record is one vector in a file, little-endian:
-//
-//	key      uint64
-//	scale    float32
-//	values   [width]int8
-//	checksum uint32, CRC-32C of the rest
-const (
-	scaleAt  = 8
-	valuesAt = scaleAt + 4
-	overhead = valuesAt + crc32.Size
-)
-
-type record []byte
+import "math"
 
 // A Vector is a direction, rounded as it is stored.
 type Vector struct {
@@ -55,32 +36,6 @@ func (v Vector) Floats() []float32 {
 
 func (v Vector) cosine(other Vector) float32 {
 	return float32(dot(v.values, other.values)) * (v.scale * other.scale)
-}
-
-func appendRecord(out []byte, key uint64, v Vector) []byte {
-	start := len(out)
-	out = binary.LittleEndian.AppendUint64(out, key)
-	out = binary.LittleEndian.AppendUint32(out, math.Float32bits(v.scale))
-	for _, value := range v.values {
-		out = append(out, byte(value))
-	}
-	return binary.LittleEndian.AppendUint32(out, checksum(out[start:]))
-}
-
-func checksum(data []byte) uint32 { return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)) }
-
-func (r record) key() uint64 { return binary.LittleEndian.Uint64(r) }
-
-func (r record) seal() uint32 { return binary.LittleEndian.Uint32(r[len(r)-crc32.Size:]) }
-
-func (r record) intact() bool { return checksum(r[:len(r)-crc32.Size]) == r.seal() }
-
-// vector shares the record's memory.
-func (r record) vector() Vector {
-	return Vector{
-		values: unsafe.Slice((*int8)(unsafe.Pointer(&r[valuesAt])), len(r)-overhead),
-		scale:  math.Float32frombits(binary.LittleEndian.Uint32(r[scaleAt:])),
-	}
 }
 
 func dotPlain(a, b []int8) (sum int32) {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"testing"
@@ -30,15 +31,23 @@ func random(key uint64, width int) []float32 {
 	return floats
 }
 
+func itemOf(key uint64, width int) Item {
+	item := Item{Key: key, Vector: Round(random(key, width))}
+	for n := range 1 + key%3 {
+		item.Tokens = append(item.Tokens, Bits{key, n})
+	}
+	return item
+}
+
 func open(t testing.TB, dir string, width int, keys ...uint64) *Store {
 	s := Open(dir, width)
 	t.Cleanup(s.Close)
 	for some := range slices.Chunk(keys, 10_000) {
-		var all [][]float32
+		var all []Item
 		for _, key := range some {
-			all = append(all, random(key, width))
+			all = append(all, itemOf(key, width))
 		}
-		must(t, s.Add(some, all))
+		must(t, s.Add(all))
 	}
 	return s
 }
@@ -50,13 +59,13 @@ func upTo(n uint64) (keys []uint64) {
 	return keys
 }
 
-// holds checks which of the keys below 10 are there, and that each has its own vector.
+// holds checks which of the keys below 10 are there, and that each is its own item.
 func holds(t *testing.T, s *Store, want ...uint64) {
 	t.Helper()
 	for key := range uint64(10) {
-		v, found := s.Get(key)
-		if found != slices.Contains(want, key) || found && !slices.Equal(v.Floats(), Round(random(key, width)).Floats()) {
-			t.Fatalf("key %d: found is %v, or its vector is another's; want the keys %v", key, found, want)
+		item, found := s.Get(key)
+		if found != slices.Contains(want, key) || found && !reflect.DeepEqual(item, itemOf(key, width)) {
+			t.Fatalf("key %d: found is %v, or its item is another's; want the keys %v", key, found, want)
 		}
 	}
 }
@@ -94,7 +103,7 @@ func TestScanGivesEachRowItsBestCosine(t *testing.T) {
 func TestDamageCostsOnlyWhatItTouched(t *testing.T) {
 	const size = width + overhead
 	dir := t.TempDir()
-	path := open(t, dir, width).path(1)
+	path := open(t, dir, width).path(1, vectorFile)
 	for at := range size {
 		_ = os.Remove(path)
 		open(t, dir, width, 0, 1, 2, 3).Close()
@@ -110,6 +119,60 @@ func TestDamageCostsOnlyWhatItTouched(t *testing.T) {
 	}
 }
 
+func TestLostTokensAreComputedAgain(t *testing.T) {
+	second := bitsSize // where the tokens of key 1 start
+	for name, c := range map[string]struct {
+		harm func(path string, data []byte) error
+		left []uint64
+	}{
+		"deleted": {func(path string, _ []byte) error { return os.Remove(path) }, nil},
+		"cut":     {func(path string, data []byte) error { return os.WriteFile(path, data[:second+1], 0o600) }, []uint64{0}},
+		"altered": {func(path string, data []byte) error { data[second]++; return os.WriteFile(path, data, 0o600) }, []uint64{0, 2}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			s := open(t, dir, width, 0, 1, 2)
+			s.Close()
+			data, err := os.ReadFile(s.path(1, tokenFile))
+			must(t, errors.Join(err, c.harm(s.path(1, tokenFile), data)))
+			s = open(t, dir, width)
+			holds(t, s, c.left...)
+			w, err := s.TryLock()
+			must(t, err)
+			must(t, w.Sweep(t.Context(), upTo(3)))
+			w.Unlock()
+			if table, _ := s.Read(); table.Row(1) != Absent {
+				t.Error("after a sweep it still counts as computed")
+			}
+			open(t, dir, width, 0, 1, 2).Close()
+			holds(t, s, 0, 1, 2)
+		})
+	}
+}
+
+func TestNearestCountsAgreementUnderTheMask(t *testing.T) {
+	for seed := range uint64(50) {
+		floats := [][]float32{random(seed, BitsWidth), random(seed+100, BitsWidth), random(seed+200, BitsWidth), random(seed+300, BitsWidth)}
+		var agree [2]float64
+		counted := 0.0
+		for i, asked := range floats[0] {
+			if floats[1][i] <= 0.1 {
+				continue
+			}
+			counted++
+			for n := range agree {
+				if (asked > 0) == (floats[2+n][i] > 0) {
+					agree[n]++
+				}
+			}
+		}
+		b, mask := BitsAbove(floats[0], 0), BitsAbove(floats[1], 0.1)
+		if got, want := b.Nearest(&mask, []Bits{BitsAbove(floats[2], 0), BitsAbove(floats[3], 0)}), max(agree[0], agree[1])/counted; got != want {
+			t.Fatalf("seed %d: %v, want %v", seed, got, want)
+		}
+	}
+}
+
 func TestFileCutOrDeletedUnderAReader(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows allows neither")
@@ -118,7 +181,7 @@ func TestFileCutOrDeletedUnderAReader(t *testing.T) {
 	s := open(t, dir, width, 0, 1, 2)
 	table, err := s.Read()
 	must(t, err)
-	must(t, os.Truncate(s.path(1), 0))
+	must(t, os.Truncate(s.path(1, vectorFile), 0))
 	if _, err := table.Scan(t.Context(), []Vector{Round(random(0, width))}); err == nil {
 		t.Error("the scan did not fail")
 	}
@@ -134,7 +197,7 @@ func TestFileCutOrDeletedUnderAReader(t *testing.T) {
 	must(t, os.RemoveAll(dir))
 	holds(t, s)
 	open(t, dir, width, 7)
-	if w.Add([]uint64{8}, [][]float32{random(8, width)}) == nil {
+	if w.Add([]Item{itemOf(8, width)}) == nil {
 		t.Error("a writer went on without the lock")
 	}
 	holds(t, s, 7)
@@ -165,8 +228,11 @@ func TestSweepDropsWhatStayedUnwanted(t *testing.T) {
 	s.Close()
 	must(t, Erase(t.Context(), dir, []uint64{2}))
 	holds(t, open(t, dir, width), 2)
-	if left, _ := os.ReadDir(dir); len(left) != 2 {
+	if left, _ := os.ReadDir(dir); len(left) != 3 {
 		t.Errorf("want a lock and one generation: %v", left)
+	}
+	if tokens, _ := os.ReadFile(s.path(3, tokenFile)); !slices.Equal(tokens, bytesOf(itemOf(2, width).Tokens)) {
+		t.Error("the file of tokens holds more than was wanted")
 	}
 }
 

@@ -64,27 +64,35 @@ func (w *Writer) current() (*Table, error) {
 	return w.store.Read()
 }
 
-// Add appends vectors. It does not sync, since what a power cut tears fails its checksum.
-func (w *Writer) Add(keys []uint64, vectors [][]float32) error {
-	if len(keys) != len(vectors) {
-		return fmt.Errorf("%d keys for %d vectors", len(keys), len(vectors))
-	}
-	var records []byte
-	for i, floats := range vectors {
-		if len(floats) != w.store.width {
-			return fmt.Errorf("a vector of width %d among those of width %d", len(floats), w.store.width)
-		}
-		records = appendRecord(records, keys[i], Round(floats))
-	}
+// Add appends items. It does not sync, since what a power cut tears fails its checksum.
+func (w *Writer) Add(items []Item) error {
 	t, err := w.current()
-	if err != nil || len(records) == 0 {
+	if err != nil || len(items) == 0 {
 		return err
 	}
-	file, err := os.OpenFile(w.store.path(max(t.generation, 1)), os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
+	var b batch
+	generation := max(t.generation, 1)
+	if written, err := os.Stat(w.store.path(generation, tokenFile)); err == nil {
+		b.start = written.Size()
+	}
+	for _, item := range items {
+		if width := len(item.Vector.values); width != w.store.width {
+			return fmt.Errorf("a vector of width %d among those of width %d", width, w.store.width)
+		}
+		b.add(item)
+	}
+	if err := writeAt(w.store.path(generation, tokenFile), b.tokens, b.start); err != nil {
 		return err
 	}
 	// This covers the part of a record that a killed writer or a full disk may have left.
-	_, err = file.WriteAt(records, int64(t.Len())*int64(t.size))
+	return writeAt(w.store.path(generation, vectorFile), b.records, int64(t.Len())*int64(t.size))
+}
+
+func writeAt(path string, data []byte, at int64) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteAt(data, at)
 	return errors.Join(err, file.Close())
 }
