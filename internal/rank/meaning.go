@@ -36,6 +36,14 @@ func (r *Ranker) lead(cosine float64) float64 {
 	return max(0, (cosine-own*m.Mean-(1-own)*usualCosine)/(own*m.Spread+(1-own)*usualSpread))
 }
 
+// Nearest returns how far the tree's best cosine lies above that of unrelated texts. It is 0 in a search by words.
+func (r *Ranker) Nearest() float64 {
+	if r.Meaning == nil {
+		return 0
+	}
+	return max(0, r.Meaning.Best-usualCosine)
+}
+
 // locate finds each passage's vicinity. What the filter hides lends nothing to its file.
 func (r *Ranker) locate(c *Candidate) {
 	cosines := r.Meaning.Cosines(c.Doc.ID)
@@ -59,7 +67,7 @@ func (r *Ranker) locate(c *Candidate) {
 			}
 		}
 	}
-	c.shared[wholeFileIfNear] = c.shared[wholeFile] * 10 * max(0, r.Meaning.Best-usualCosine)
+	c.shared[wholeFileIfNear] = c.shared[wholeFile] * 10 * r.Nearest()
 	c.shared[fileMeaningIfStandsOut] = c.shared[fileMeaning] * r.lead(r.Meaning.Best)
 }
 

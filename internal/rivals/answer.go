@@ -109,8 +109,6 @@ func (s *finding) addAnswer(f *conflict.Features, pair Pair) {
 	f.Add("both score low", min(olderGap, newerGap))
 	f.Add("the older's file scores low", a.gap(pair.Older.File.Score))
 	f.Add("the newer's file scores low", a.gap(pair.Newer.File.Score))
-	f.Add("the older stands out in meaning", pair.Older.Passage.Near().Lead/3)
-	f.Add("the newer stands out in meaning", pair.Newer.Passage.Near().Lead/3)
 	if a.asked == nil {
 		a.asksNow = model.Is(a.Question.Gist.Has(lexicon.Current))
 		a.asked.Add("asks how it is now", a.asksNow)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/recall/recall/internal/meaning"
 	"github.com/recall/recall/internal/query"
@@ -19,7 +20,7 @@ func (r *Result) compare(ctx context.Context, m *Memory, request *Request) *Memo
 	if m.Meaning == nil || weights == nil {
 		return m
 	}
-	texts := slices.Concat([]string{r.Question.Text}, request.Also[:min(len(request.Also), query.MaxWordings)], r.Question.Parts())
+	texts := slices.Concat([]string{r.unnamed(request)}, request.Also[:min(len(request.Also), query.MaxWordings)], r.Question.Parts())
 	c, err := m.Meaning.Ask(ctx, m.View, &request.Filter, texts)
 	switch {
 	case errors.Is(err, meaning.ErrNoModel):
@@ -39,4 +40,14 @@ func (r *Result) compare(ctx context.Context, m *Memory, request *Request) *Memo
 	with := *m
 	r.Meaning, with.Weights = c, weights
 	return &with
+}
+
+// unnamed returns the question without the name of the selected project, if it asks for more than that.
+// The name has done its work, and would draw the question to every line that only mentions the project.
+func (r *Reading) unnamed(request *Request) string {
+	q, known := r.Question, r.Selection.Known()
+	if len(q.Mentions) == 0 || !slices.Contains(q.Mentions[0].IDs, known.ID) || known.Casual || request.keepsNames() || !known.Subject && known.Facet == "" {
+		return q.Text
+	}
+	return strings.TrimSpace(strings.Replace(q.Text, known.Name, "", 1))
 }

@@ -199,9 +199,12 @@ func (r *Result) weigh(weights *model.Weights) {
 	}
 }
 
+// keepsNames reports that no project's memory will be singled out, so that its name has to be matched like any word.
+func (r *Request) keepsNames() bool { return r.AllProjects || r.Forced == route.User }
+
 // Read reads a request's wording, period and project, and weighs its terms.
 func Read(ctx context.Context, m *Memory, request *Request) (r Reading, err error) {
-	reader := query.Reader{Vocabulary: m.Vocabulary, Names: m.Projects.Names, Now: request.Now, KeepNames: request.AllProjects || request.Forced == route.User}
+	reader := query.Reader{Vocabulary: m.Vocabulary, Names: m.Projects.Names, Now: request.Now, KeepNames: request.keepsNames()}
 	r.Question = reader.Read(request.Query, request.Also)
 	r.Wording = gate.ReadWording(m.Weights.Wording, r.Question.Cues)
 
