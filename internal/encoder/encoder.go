@@ -64,7 +64,7 @@ func (m *Model) Tokens(text string, most int) []int32 {
 
 // An Encoding is what the model makes of one text.
 type Encoding struct {
-	Vector []float32 // of length 1
+	Vector []float32 // a unit vector
 	// Tokens has each token's state two layers before the last, with a mean of 0 and a spread of 1.
 	// There it still stands for its own word, as the text uses it. Later it takes on the whole text's sense.
 	Tokens [][]float32

@@ -48,7 +48,7 @@ func (s starts) cut(most int) starts {
 func (p *pass) run(texts [][]int32) ([]Encoding, error) {
 	in, encodings := p.embed(texts), make([]Encoding, len(texts))
 	for i := range p.layers {
-		if i == p.tokenLayer() {
+		if i == p.tokenLayer() && !p.stopped() {
 			p.copyTokens(in, encodings)
 		}
 		l, out := &p.layers[i], in.cut(p.needed(i))

@@ -36,10 +36,10 @@ func ReadManner(table model.Table, cues []string) Manner {
 type Offer struct {
 	Match
 	Manner
-	Lead    float64 // of its file over the next, in log odds
-	Nearest float64 // the Near.Cosine of the tree's nearest passage
-	Titled  float64 // for a tool call: the share of it that the title, the headings and the lead hold
-	Act     Act     // for a tool call
+	Lead       float64 // of its file over the next, in log odds
+	BestCosine float64 // the Near.Cosine of the tree's nearest passage
+	Titled     float64 // for a tool call: the share of it that the title, the headings and the lead hold
+	Act        Act     // for a tool call
 }
 
 // OfferFeatures describes whether an offer matters enough to be made.
@@ -52,7 +52,7 @@ func (in *Input) OfferFeatures(o Offer) []model.Feature {
 	f.cover(o.Cover)
 	if f.meaning(in, o.Near); in.Sense != nil {
 		f.add("sense of the prompt, for the hook", math.Tanh(in.Sense.Unasked/4))
-		f.add("some note is near in meaning", 10*o.Nearest)
+		f.add("some note is near in meaning", 10*o.BestCosine)
 	}
 	f.words("one sentence of a long prompt", in.Part)
 	f.add("length", math.Log1p(in.Asked.Words))

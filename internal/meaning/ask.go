@@ -158,7 +158,7 @@ func (x *Index) catchUp(ctx context.Context, s *space, view store.View, spent in
 	b := newBacklog(x, s, view, l, largestFile)
 	// Whatever goes wrong here shows as a missing share.
 	_ = x.write(ctx, s.vectors.TryLock, func(w *vectors.Writer) error {
-		const quickSweep = 10_000 // rows
+		const quickSweep = 1000 // rows, of about 5 KB
 		if err := b.encode(ctx, w, batch{chunks: smallBacklog, tokens: budget, together: 1}); err != nil || x.worker != nil || l.length > quickSweep {
 			return err
 		}

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/recall/recall/internal/store"
 )
 
 func TestAChunkEchoesTheWordsThatItHolds(t *testing.T) {
@@ -27,21 +29,51 @@ func TestAChunkEchoesTheWordsThatItHolds(t *testing.T) {
 	}
 }
 
-func TestLostTokensAreComputedAgainAndAlteredOnesIgnored(t *testing.T) {
-	for name, damage := range map[string]func(file string, data []byte) error{
-		"deleted": func(file string, _ []byte) error { return os.Remove(file) },
-		"zeroed":  func(file string, data []byte) error { return os.WriteFile(file, make([]byte, len(data)), 0o600) },
-	} {
-		s := newSite(t)
-		s.write("a.md", cats)
-		whole := s.ask(s.open(false), cats).Echo("a.md", 0)
-		files, _ := filepath.Glob(s.path("state/vectors/*/*.tokens"))
-		data, err := os.ReadFile(files[0])
+func TestAFileThatIsFilteredOutChangesNoEcho(t *testing.T) {
+	s := newSite(t)
+	s.write("a.md", cats)
+	x := s.open(false)
+	echo := func(other string) float64 {
+		s.write("b.md", other)
+		c, err := s.try(t.Context(), x, &store.Filter{Only: &store.Subset{Under: []string{"a.md"}}}, cats)
 		s.must(err)
-		s.must(damage(files[0], data))
-		want := map[string]float64{"deleted": whole}[name]
-		if got := s.ask(s.open(false), cats).Echo("a.md", 0); got != want || whole == 0 {
-			t.Errorf("%s: %v, want %v", name, got, want)
+		return c.Echo("a.md", 0)
+	}
+	if unlike, like := echo(ships), echo(cats+" all day"); unlike != like || like == 0 {
+		t.Errorf("%v beside an unlike file, and %v beside a like one", unlike, like)
+	}
+}
+
+func TestEveryChunkGetsItsTokensBack(t *testing.T) {
+	const notes = 120
+	for name, damage := range tokenDamage {
+		s := newSite(t)
+		s.writeMany(notes)
+		s.fill(s.open(false))
+		s.damageTokens(damage)
+		for range 3 { // each is a new process, and computes a part of the backlog
+			s.ask(s.open(false), "invoice").Echo("n0.md", 0)
+		}
+		s.fill(s.open(false)) // it sweeps last
+		s.fill(s.open(false))
+		c := s.ask(s.open(false), "invoice")
+		for chunk := range notes {
+			if len(c.layout.table.Tokens(c.row(chunk), nil)) == 0 {
+				t.Fatalf("%s: chunk %d has no tokens", name, chunk)
+			}
 		}
 	}
+}
+
+var tokenDamage = map[string]func(file string, data []byte) error{
+	"deleted": func(file string, _ []byte) error { return os.Remove(file) },
+	"cut":     func(file string, data []byte) error { return os.Truncate(file, int64(len(data)/3)) },
+	"zeroed":  func(file string, data []byte) error { return os.WriteFile(file, make([]byte, len(data)), 0o600) },
+}
+
+func (s site) damageTokens(damage func(file string, data []byte) error) {
+	files, _ := filepath.Glob(s.path("state/vectors/*/*.tokens"))
+	data, err := os.ReadFile(files[0])
+	s.must(err)
+	s.must(damage(files[0], data))
 }

@@ -36,15 +36,15 @@ func (r *Ranker) lead(cosine float64) float64 {
 	return max(0, (cosine-own*m.Mean-(1-own)*usualCosine)/(own*m.Spread+(1-own)*usualSpread))
 }
 
-// Nearest returns how far the tree's best cosine lies above that of unrelated texts. It is 0 in a search by words.
-func (r *Ranker) Nearest() float64 {
+// BestCosine returns how far the tree's best cosine lies above that of unrelated texts. It is 0 in a search by words.
+func (r *Ranker) BestCosine() float64 {
 	if r.Meaning == nil {
 		return 0
 	}
 	return max(0, r.Meaning.Best-usualCosine)
 }
 
-// locate finds each passage's vicinity. What the filter hides lends nothing to its file.
+// locate finds each passage's vicinity. A chunk that the filter hides whole lends nothing to its file.
 func (r *Ranker) locate(c *Candidate) {
 	cosines := r.Meaning.Cosines(c.Doc.ID)
 	if len(cosines) == 0 {
@@ -54,10 +54,10 @@ func (r *Ranker) locate(c *Candidate) {
 	c.vicinities = make([]vicinity, len(c.Doc.Passages))
 	centrality := r.Meaning.Centrality(c.Doc.ID)
 	chunks := store.Chunks(&c.Doc.Document)
-	least := leastEchoed(c, chunks, cosines)
+	echoed := c.nearestShown(chunks, cosines)
 	for n, chunk := range chunks {
 		near := vicinity{cosine: float64(cosines[n]), lead: r.lead(float64(cosines[n])), centrality: float64(centrality[n])}
-		if cosines[n] >= least {
+		if slices.Contains(echoed, n) {
 			near.echo = math.Log1p(r.Meaning.Echo(c.Doc.ID, n) / faintEcho)
 		}
 		for i := chunk.First; i <= chunk.Last; i++ {
@@ -67,27 +67,25 @@ func (r *Ranker) locate(c *Candidate) {
 			}
 		}
 	}
-	c.shared[wholeFileIfNear] = c.shared[wholeFile] * 10 * r.Nearest()
+	c.shared[wholeFileIfNear] = c.shared[wholeFile] * 10 * r.BestCosine()
 	c.shared[fileMeaningIfStandsOut] = c.shared[fileMeaning] * r.lead(r.Meaning.Best)
 }
 
-// leastEchoed returns the cosine from which a chunk's tokens are worth comparing.
-func leastEchoed(c *Candidate, chunks []store.Chunk, cosines []float32) float32 {
+// nearestShown returns the numbers of the chunks whose tokens are worth comparing.
+func (c *Candidate) nearestShown(chunks []store.Chunk, cosines []float32) (shown []int) {
 	const most = 16
-	var shown []float32
 	for n, chunk := range chunks {
-		if !c.Hides(chunk.First) || !c.Hides(chunk.Last) {
-			shown = append(shown, cosines[n])
+		for i := chunk.First; i <= chunk.Last; i++ {
+			if !c.Hides(i) {
+				shown = append(shown, n)
+				break
+			}
 		}
 	}
-	if len(shown) <= most {
-		return -1
+	if len(shown) > most {
+		slices.SortStableFunc(shown, func(a, b int) int { return cmp.Compare(cosines[b], cosines[a]) })
 	}
-	slices.SortFunc(shown, func(a, b float32) int { return cmp.Compare(b, a) })
-	if math.IsNaN(float64(shown[most-1])) {
-		return -1
-	}
-	return shown[most-1]
+	return shown[:min(len(shown), most)]
 }
 
 // measureMeaning follows measureWords, and reports whether the passage stands out by its meaning.

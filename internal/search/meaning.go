@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/recall/recall/internal/lexicon"
 	"github.com/recall/recall/internal/meaning"
 	"github.com/recall/recall/internal/query"
+	"github.com/recall/recall/route"
 )
 
 // compare encodes the question, and returns the memory with the weights that go with the outcome.
@@ -20,8 +22,7 @@ func (r *Result) compare(ctx context.Context, m *Memory, request *Request) *Memo
 	if m.Meaning == nil || weights == nil {
 		return m
 	}
-	texts := slices.Concat([]string{r.unnamed(request)}, request.Also[:min(len(request.Also), query.MaxWordings)], r.Question.Parts())
-	c, err := m.Meaning.Ask(ctx, m.View, &request.Filter, texts)
+	c, err := m.Meaning.Ask(ctx, m.View, &request.Filter, append(r.wordings(m, request), r.Question.Parts()...))
 	switch {
 	case errors.Is(err, meaning.ErrNoModel):
 		return m
@@ -42,12 +43,34 @@ func (r *Result) compare(ctx context.Context, m *Memory, request *Request) *Memo
 	return &with
 }
 
-// unnamed returns the question without the name of the selected project, if it asks for more than that.
-// The name has done its work, and would draw the question to every line that only mentions the project.
-func (r *Reading) unnamed(request *Request) string {
-	q, known := r.Question, r.Selection.Known()
-	if len(q.Mentions) == 0 || !slices.Contains(q.Mentions[0].IDs, known.ID) || known.Casual || request.keepsNames() || !known.Subject && known.Facet == "" {
-		return q.Text
+// wordings returns the question and its other wordings, without the name of the selected project.
+// The name has done its work, and would draw them to every line that only mentions the project.
+func (r *Reading) wordings(m *Memory, request *Request) []string {
+	texts := slices.Concat([]string{r.Question.Text}, request.Also[:min(len(request.Also), query.MaxWordings)])
+	known := r.Selection.Known()
+	asksMore := known.Subject || known.Facet != ""
+	if known.ID == "" || known.Casual || !asksMore || request.keepsNames() {
+		return texts
 	}
-	return strings.TrimSpace(strings.Replace(q.Text, known.Name, "", 1))
+	for i, text := range texts {
+		texts[i] = unnamed(text, m.Projects.Names, known.ID)
+	}
+	return texts
+}
+
+func unnamed(text string, names *route.Catalog, id string) string {
+	const long = 1000 // bytes, among which a name weighs little
+	if len(text) > long {
+		return text
+	}
+	sentence := lexicon.Parse(text)
+	var kept strings.Builder
+	at := 0
+	for _, mention := range names.Mentions(sentence) {
+		if start := sentence.Words[mention.From].Start; start >= at && slices.Contains(mention.IDs, id) {
+			kept.WriteString(text[at:start])
+			at = sentence.Words[mention.To-1].End
+		}
+	}
+	return strings.TrimSpace(kept.String() + text[at:])
 }

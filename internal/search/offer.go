@@ -143,7 +143,7 @@ func (r *Result) describe(c contender) gate.Offer {
 	if i := slices.IndexFunc(r.Admitted, func(other rank.File) bool { return other.Doc != f.Doc }); i >= 0 {
 		next = max(next, r.Admitted[i].Score)
 	}
-	o.Lead, o.Nearest = max(f.Score-next, 0), r.Ranker.Nearest()
+	o.Lead, o.BestCosine = max(f.Score-next, 0), r.Ranker.BestCosine()
 	return o
 }
 

@@ -8,7 +8,7 @@ import (
 // BitsWidth is how many of a token's numbers are kept.
 const BitsWidth = 384
 
-// Bits has one for each number of a token's vector.
+// Bits has one bit for each dimension of a token's state.
 type Bits [BitsWidth / 64]uint64
 
 const bitsSize = BitsWidth / 8
@@ -33,7 +33,7 @@ func (b *Bits) Nearest(mask *Bits, tokens []Bits) float64 {
 	return float64(counted-fewest) / float64(max(counted, 1))
 }
 
-// differences is written out, since a search spends a fifth of its time here.
+// differences is written out, since it runs for every pair of tokens.
 func (b *Bits) differences(other, mask *Bits) int {
 	return bits.OnesCount64((b[0]^other[0])&mask[0]) + bits.OnesCount64((b[1]^other[1])&mask[1]) + bits.OnesCount64((b[2]^other[2])&mask[2]) +
 		bits.OnesCount64((b[3]^other[3])&mask[3]) + bits.OnesCount64((b[4]^other[4])&mask[4]) + bits.OnesCount64((b[5]^other[5])&mask[5])

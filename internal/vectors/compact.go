@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,12 +41,7 @@ func (w *Writer) Sweep(ctx context.Context, wanted []uint64) error {
 		}
 	}
 	t.mutex.RUnlock()
-	var tokens []Bits
-	for row := 0; row < len(keep) && ctx.Err() == nil; row++ {
-		tokens = t.Tokens(Row(row), tokens)
-		keep[row] = keep[row] && len(tokens) > 0
-	}
-	if err := ctx.Err(); err != nil {
+	if err := t.dropAltered(ctx, keep); err != nil {
 		return err
 	}
 	if slices.Contains(keep, false) {
@@ -89,6 +85,34 @@ func (t *Table) mark(keys []uint64) []bool {
 	return marked
 }
 
+// dropAltered unmarks the rows whose tokens fail their checksum.
+func (t *Table) dropAltered(ctx context.Context, keep []bool) (err error) {
+	var tokens []Bits
+	for row := 0; row < len(keep) && ctx.Err() == nil; row++ {
+		if !keep[row] {
+			continue
+		}
+		if tokens, err = t.readTokens(Row(row), tokens); errors.Is(err, errAltered) {
+			keep[row] = false
+		} else if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// mend drops the records whose tokens were cut off, before other tokens take their place in the file.
+func (w *Writer) mend(t *Table) (*Table, error) {
+	t.mutex.RLock()
+	keys := slices.Collect(maps.Keys(t.rows))
+	t.mutex.RUnlock()
+	if err := w.rewrite(context.Background(), t, t.mark(keys)); err != nil {
+		return nil, err
+	}
+	_ = w.removeOthers() // a later sweep gets what is left
+	return w.current()
+}
+
 // rewrite publishes the next generation by renaming its records.
 func (w *Writer) rewrite(ctx context.Context, t *Table, keep []bool) error {
 	next, nextTokens := filepath.Join(w.store.dir, nextFile), w.store.path(t.generation+1, tokenFile)
@@ -118,8 +142,13 @@ func (t *Table) copyTo(ctx context.Context, keep []bool, recordPath, tokenPath s
 	var b batch
 	for row := 0; row < len(keep); {
 		for ; row < len(keep) && len(b.tokens) < batchSize; row++ {
-			if item, found := t.item(Row(row)); found && keep[row] {
+			if !keep[row] {
+				continue
+			}
+			if item, err := t.item(Row(row)); err == nil {
 				b.add(item)
+			} else if !errors.Is(err, errAltered) {
+				return err
 			}
 		}
 		_, recordErr := records.Write(b.records)
@@ -127,7 +156,7 @@ func (t *Table) copyTo(ctx context.Context, keep []bool, recordPath, tokenPath s
 		if err := errors.Join(recordErr, tokenErr, ctx.Err()); err != nil {
 			return err
 		}
-		b = batch{b.records[:0], b.tokens[:0], b.start + int64(len(b.tokens))}
+		b = batch{records: b.records[:0], tokens: b.tokens[:0], start: b.start + int64(len(b.tokens))}
 	}
 	return errors.Join(records.Sync(), tokens.Sync()) // or a power cut could lose hours of work at once
 }

@@ -47,7 +47,7 @@ type Store struct {
 
 // Open touches nothing. The folder is made by the first writer, and may be deleted at any time.
 func Open(dir string, width int) *Store {
-	return &Store{dir: dir, width: width, table: newTable(width, 0, nil)}
+	return &Store{dir: dir, width: width, table: newTable(dir, width, 0, nil)}
 }
 
 // Read returns the vectors as they are now. It returns the same Table for as long as the file only grows.
@@ -83,7 +83,7 @@ func (s *Store) follow() error {
 	}
 	if generation == 0 {
 		if s.table.generation != 0 {
-			s.table = newTable(s.width, 0, nil)
+			s.table = newTable(s.dir, s.width, 0, nil)
 		}
 		return nil
 	}
@@ -97,7 +97,7 @@ func (s *Store) follow() error {
 		return err
 	}
 	if s.table.generation != generation || !s.table.leadsTo(info) {
-		s.table = newTable(s.width, generation, info)
+		s.table = newTable(s.dir, s.width, generation, info)
 	}
 	return s.table.extend(file, info.Size(), s.path(generation, tokenFile))
 }
@@ -130,7 +130,12 @@ func (s *Store) Get(key uint64) (item Item, found bool) {
 	if err != nil {
 		return item, false
 	}
-	return table.item(table.Row(key))
+	row := table.Row(key)
+	if row == Absent {
+		return item, false
+	}
+	item, err = table.item(row)
+	return item, err == nil
 }
 
 // Add waits for the lock, and stores items.

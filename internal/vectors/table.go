@@ -1,9 +1,12 @@
 package vectors
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -21,6 +24,7 @@ const Absent Row = -1
 // A Table is one generation, mapped. It may gain rows, but a row never changes. It is safe for
 // concurrent use, and stays readable after a later generation has replaced it.
 type Table struct {
+	dir        string
 	size       int // of a record
 	generation int // 0 if there is no file
 	file       fs.FileInfo
@@ -31,10 +35,11 @@ type Table struct {
 	rows     map[uint64]Row // of the records that were intact when they were first seen
 	count    int            // of all records
 	lastSeal uint32
+	tokenEnd int64 // the furthest that an intact record points
 }
 
-func newTable(width, generation int, file fs.FileInfo) *Table {
-	t := &Table{size: width + overhead, generation: generation, file: file, data: new(mmap.MMap)}
+func newTable(dir string, width, generation int, file fs.FileInfo) *Table {
+	t := &Table{dir: dir, size: width + overhead, generation: generation, file: file, data: new(mmap.MMap)}
 	runtime.AddCleanup(t, unmap, t.data) // so that readers have nothing to release
 	return t
 }
@@ -56,6 +61,13 @@ func (t *Table) close() {
 
 func (t *Table) record(row Row) record { return record((*t.data)[int(row)*t.size:][:t.size]) }
 
+// pointsBeyond reports whether some record's tokens end after so many bytes.
+func (t *Table) pointsBeyond(size int64) bool {
+	t.mutex.RLock()
+	defer t.mutex.RUnlock()
+	return t.tokenEnd > size
+}
+
 // leadsTo reports whether a file still starts with the table's rows. It may have been cut short and written again.
 func (t *Table) leadsTo(file fs.FileInfo) (same bool) {
 	_ = t.read(func() { // a fault is a no
@@ -66,11 +78,17 @@ func (t *Table) leadsTo(file fs.FileInfo) (same bool) {
 }
 
 // extend takes in the whole records that the file has gained. Their tokens were written before them.
-func (t *Table) extend(file *os.File, size int64, tokens string) error {
+func (t *Table) extend(file *os.File, size int64, tokenPath string) error {
 	count := int(size / int64(t.size))
 	if count == t.Len() {
 		return nil
 	}
+	// A record whose tokens are gone is absent, and is computed again.
+	tokens, err := os.Open(tokenPath)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	written := sizeOf(tokenPath)
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if length := count * t.size; length > len(*t.data) {
@@ -87,16 +105,17 @@ func (t *Table) extend(file *os.File, size int64, tokens string) error {
 	if t.rows == nil {
 		t.rows = make(map[uint64]Row, count)
 	}
-	t.tokens.Close()
-	t.tokens, _ = os.Open(tokens) // a record whose tokens are gone is absent, and is computed again
-	var written int64
-	if info, err := t.tokens.Stat(); err == nil {
-		written = info.Size()
+	if tokens != nil {
+		t.tokens.Close()
+		t.tokens = tokens
 	}
 	return guarded(func() {
 		for ; t.count < count; t.count++ {
 			r := t.record(Row(t.count))
-			if t.lastSeal = r.seal(); r.intact() && r.tokens().end() <= written {
+			if t.lastSeal = r.seal(); !r.intact() {
+				continue
+			}
+			if t.tokenEnd = max(t.tokenEnd, r.tokens().end()); r.tokens().end() <= written {
 				t.rows[r.key()] = Row(t.count)
 			}
 		}
@@ -139,27 +158,53 @@ func (t *Table) Vector(row Row) (v Vector, found bool) {
 	return v, found
 }
 
-// Tokens returns a row's tokens, in room if that is large enough. It returns none if they are absent or damaged.
-func (t *Table) Tokens(row Row, room []Bits) (tokens []Bits) {
-	_ = t.read(func() { // what cannot be read is damaged
-		if row == Absent || !t.record(row).intact() {
+// Tokens returns a row's tokens, in room if that is large enough. It returns none if they are absent or cannot be read.
+func (t *Table) Tokens(row Row, room []Bits) []Bits {
+	tokens, err := t.readTokens(row, room)
+	if errors.Is(err, errAltered) {
+		_ = os.Remove(filepath.Join(t.dir, unusedFile)) // so a sweep is due, and after it they are computed again
+	}
+	return tokens
+}
+
+var errAltered = errors.New("a record or its tokens are altered")
+
+func (t *Table) readTokens(row Row, room []Bits) (tokens []Bits, err error) {
+	if row == Absent {
+		return nil, nil
+	}
+	fault := t.read(func() {
+		if err = errAltered; !t.record(row).intact() {
 			return
 		}
 		span := t.record(row).tokens()
 		room = slices.Grow(room[:0], span.count)[:span.count]
-		if _, err := t.tokens.ReadAt(bytesOf(room), span.start); err == nil && checksum(bytesOf(room)) == span.checksum {
-			tokens = room
+		if _, failed := t.tokens.ReadAt(bytesOf(room), span.start); failed != nil && !errors.Is(failed, io.EOF) {
+			err = failed
+		} else if failed == nil && checksum(bytesOf(room)) == span.checksum {
+			tokens, err = room, nil
 		}
 	})
-	return tokens
+	return tokens, errors.Join(fault, err)
 }
 
-func (t *Table) item(row Row) (item Item, found bool) {
-	if item.Vector, found = t.Vector(row); !found {
-		return item, false
+func (t *Table) item(row Row) (item Item, err error) {
+	if item.Tokens, err = t.readTokens(row, nil); err != nil {
+		return item, err
 	}
-	item.Tokens = t.Tokens(row, nil)
-	return item, t.read(func() { item.Key = t.record(row).key() }) == nil && len(item.Tokens) > 0
+	err = t.read(func() {
+		item.Key, item.Vector = t.record(row).key(), t.record(row).vector()
+		item.Vector.values = slices.Clone(item.Vector.values)
+	})
+	return item, err
+}
+
+// sizeOf is 0 for a file that is not there.
+func sizeOf(path string) int64 {
+	if info, err := os.Stat(path); err == nil {
+		return info.Size()
+	}
+	return 0
 }
 
 func (t *Table) read(f func()) error {

@@ -70,11 +70,13 @@ func (w *Writer) Add(items []Item) error {
 	if err != nil || len(items) == 0 {
 		return err
 	}
-	var b batch
-	generation := max(t.generation, 1)
-	if written, err := os.Stat(w.store.path(generation, tokenFile)); err == nil {
-		b.start = written.Size()
+	if t.pointsBeyond(sizeOf(w.store.path(t.generation, tokenFile))) {
+		if t, err = w.mend(t); err != nil {
+			return err
+		}
 	}
+	generation := max(t.generation, 1)
+	b := batch{start: sizeOf(w.store.path(generation, tokenFile))}
 	for _, item := range items {
 		if width := len(item.Vector.values); width != w.store.width {
 			return fmt.Errorf("a vector of width %d among those of width %d", width, w.store.width)
