@@ -25,18 +25,23 @@ func BitsAbove(floats []float32, bound float32) (b Bits) {
 
 // Nearest returns the share of the bits under a mask in which the likest of some tokens agrees with b.
 func (b *Bits) Nearest(mask *Bits, tokens []Bits) float64 {
-	counted := mask.differences(new(Bits), mask)
-	fewest := counted
-	for i := range tokens {
-		fewest = min(fewest, b.differences(&tokens[i], mask))
+	counted := 0
+	for _, word := range mask {
+		counted += bits.OnesCount64(word)
 	}
-	return float64(counted-fewest) / float64(max(counted, 1))
+	return float64(counted-min(counted, fewestDifferences(b, mask, tokens))) / float64(max(counted, 1))
 }
 
-// differences is written out, since it runs for every pair of tokens.
-func (b *Bits) differences(other, mask *Bits) int {
-	return bits.OnesCount64((b[0]^other[0])&mask[0]) + bits.OnesCount64((b[1]^other[1])&mask[1]) + bits.OnesCount64((b[2]^other[2])&mask[2]) +
-		bits.OnesCount64((b[3]^other[3])&mask[3]) + bits.OnesCount64((b[4]^other[4])&mask[4]) + bits.OnesCount64((b[5]^other[5])&mask[5])
+func fewestDifferencesPlain(b, mask *Bits, tokens []Bits) int {
+	fewest := BitsWidth
+	for i := range tokens {
+		differences := 0
+		for n := range b {
+			differences += bits.OnesCount64((b[n] ^ tokens[i][n]) & mask[n])
+		}
+		fewest = min(fewest, differences)
+	}
+	return fewest
 }
 
 // bytesOf shares the memory of some tokens. Their file is a cache on one machine, so it has that machine's byte order.

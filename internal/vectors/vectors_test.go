@@ -167,7 +167,11 @@ func TestNearestCountsAgreementUnderTheMask(t *testing.T) {
 			}
 		}
 		b, mask := BitsAbove(floats[0], 0), BitsAbove(floats[1], 0.1)
-		if got, want := b.Nearest(&mask, []Bits{BitsAbove(floats[2], 0), BitsAbove(floats[3], 0)}), max(agree[0], agree[1])/counted; got != want {
+		tokens := []Bits{BitsAbove(floats[2], 0), BitsAbove(floats[3], 0)}
+		if fast, plain := fewestDifferences(&b, &mask, tokens), fewestDifferencesPlain(&b, &mask, tokens); fast != plain {
+			t.Fatalf("seed %d: %d differences, and %d in plain Go", seed, fast, plain)
+		}
+		if got, want := b.Nearest(&mask, tokens), max(agree[0], agree[1])/counted; got != want {
 			t.Fatalf("seed %d: %v, want %v", seed, got, want)
 		}
 	}

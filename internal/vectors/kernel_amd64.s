@@ -1,3 +1,4 @@
+#include "go_asm.h"
 #include "textflag.h"
 
 // VPMADDUBSW wants one side unsigned, so a's signs move to b. No value is -128, so no pair of products overflows.
@@ -34,4 +35,37 @@ next:
 	VMOVD        X0, AX
 	VZEROUPPER
 	MOVL         AX, ret+24(FP)
+	RET
+
+// COUNT adds to DX the differences in the word at an offset.
+#define COUNT(at) \
+	MOVQ    at(DI), R8 \
+	XORQ    at(SI), R8 \
+	ANDQ    at(BX), R8 \
+	POPCNTQ R8, R8     \
+	ADDQ    R8, DX
+
+// func fewestDifferencesPOPCNT(b, mask, tokens *Bits, n int) int
+TEXT ·fewestDifferencesPOPCNT(SB), NOSPLIT, $0-40
+	MOVQ b+0(FP), SI
+	MOVQ mask+8(FP), BX
+	MOVQ tokens+16(FP), DI
+	MOVQ n+24(FP), CX
+	MOVQ $const_BitsWidth, AX
+
+token:
+	XORL    DX, DX
+	COUNT(0)
+	COUNT(8)
+	COUNT(16)
+	COUNT(24)
+	COUNT(32)
+	COUNT(40)
+	CMPQ    DX, AX
+	CMOVQLT DX, AX
+	ADDQ    $const_bitsSize, DI
+	DECQ    CX
+	JNZ     token
+
+	MOVQ AX, ret+32(FP)
 	RET
