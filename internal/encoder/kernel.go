@@ -41,22 +41,33 @@ type tile struct {
 
 	// The columns are either a panel of weights, whose depth is a multiple of 4,
 	pairs []uint32
-	ahead int // bytes from pairs to a quarter of a panel that is worth fetching into the cache
+	twice bool // two panels in a row, which takes hasWideVectors. The sums are the same to the last bit
+	ahead int  // bytes from pairs to a quarter of the next columns, which are worth fetching into the cache
 	// or, where pairs is nil, rows of floats.
 	floats      []float32
 	floatStride int
 }
 
+func (t *tile) panels() int {
+	if t.twice {
+		return 2
+	}
+	return 1
+}
+
 func (t *tile) multiply() {
-	_, _ = t.out[(tileHeight-1)*t.outStride+panelWidth-1], t.in[(tileHeight-1)*t.inStride+t.depth-1]
+	_, _ = t.out[(tileHeight-1)*t.outStride+t.panels()*panelWidth-1], t.in[(tileHeight-1)*t.inStride+t.depth-1]
 	if t.pairs != nil {
-		_ = t.pairs[t.depth*pairsWide-1]
+		_ = t.pairs[t.panels()*t.depth*pairsWide-1]
 	} else {
 		_ = t.floats[(t.depth-1)*t.floatStride+panelWidth-1]
 	}
-	if hasVectors {
+	switch {
+	case t.twice:
+		multiplyTwoPanels(t)
+	case hasVectors:
 		multiplyVectors(t)
-	} else {
+	default:
 		multiplyPlain(t)
 	}
 }

@@ -1,4 +1,4 @@
-// The loops of kernel.go in AVX2 with FMA.
+// The loops of kernel.go in AVX2 with FMA, and the product with weights in AVX-512 too.
 
 #include "go_asm.h"
 #include "textflag.h"
@@ -103,6 +103,81 @@ summed:
 
 store:
 	EACH_ROW(STORE)
+	VZEROUPPER
+	RET
+
+#define WIDE_ROW(number, low, high) \
+	VBROADCASTSS number, Z14;   \
+	VFMADD231PS  Z12, Z14, low; \
+	VFMADD231PS  Z13, Z14, high
+
+// Z12 gets the first 8 columns of both panels, and Z13 the last 8. R9 is the size of a panel.
+#define WIDE_ROWS(pairs, at) \
+	VMOVDQU      pairs(DX), Y13;                \
+	VINSERTI64X4 $1, pairs(DX)(R9*1), Z13, Z13; \
+	VPSLLD       $16, Z13, Z12;                 \
+	VPANDD       Z15, Z13, Z13;                 \
+	WIDE_ROW(at(SI), Z0, Z1);                   \
+	WIDE_ROW(at(SI)(BX*1), Z2, Z3);             \
+	WIDE_ROW(at(SI)(BX*2), Z4, Z5);             \
+	WIDE_ROW(at(DI), Z6, Z7);                   \
+	WIDE_ROW(at(DI)(BX*1), Z8, Z9);             \
+	WIDE_ROW(at(DI)(BX*2), Z10, Z11)
+
+// WIDE_STORE puts the columns in order, and adds to them where K1 is set.
+#define WIDE_STORE(low, high) \
+	VSHUFF64X2 $0x44, high, low, Z12; \
+	VSHUFF64X2 $0xee, high, low, Z13; \
+	VADDPS     (DI), Z12, K1, Z12;    \
+	VADDPS     64(DI), Z13, K1, Z13;  \
+	VMOVUPS    Z12, (DI);             \
+	VMOVUPS    Z13, 64(DI);           \
+	ADDQ       BX, DI
+
+// func multiplyTwoPanels(t *tile)
+TEXT ·multiplyTwoPanels(SB), NOSPLIT, $0-8
+	MOVQ t+0(FP), AX
+	MOVQ tile_in(AX), SI
+	MOVQ tile_inStride(AX), BX
+	SHLQ $2, BX
+	LEAQ (SI)(BX*2), DI
+	ADDQ BX, DI
+	MOVQ tile_depth(AX), CX
+	EACH_ROW(CLEAR) // which clears the upper halves too
+
+	MOVQ         tile_pairs(AX), DX
+	MOVQ         tile_ahead(AX), R8
+	ADDQ         DX, R8
+	IMUL3Q       $32, CX, R9
+	MOVL         $0xffff0000, R10
+	VPBROADCASTD R10, Z15
+
+	PCALIGN $32
+next:
+	PREFETCHT1 (R8)
+	WIDE_ROWS(0, 0)
+	WIDE_ROWS(32, 4)
+	WIDE_ROWS(64, 8)
+	WIDE_ROWS(96, 12)
+	ADDQ $64, R8
+	ADDQ $128, DX
+	ADDQ $16, SI
+	ADDQ $16, DI
+	SUBQ $4, CX
+	JG   next
+
+	MOVQ    tile_out(AX), DI
+	MOVQ    tile_outStride(AX), BX
+	SHLQ    $2, BX
+	MOVBLZX tile_add(AX), R10
+	NEGL    R10
+	KMOVW   R10, K1
+	WIDE_STORE(Z0, Z1)
+	WIDE_STORE(Z2, Z3)
+	WIDE_STORE(Z4, Z5)
+	WIDE_STORE(Z6, Z7)
+	WIDE_STORE(Z8, Z9)
+	WIDE_STORE(Z10, Z11)
 	VZEROUPPER
 	RET
 

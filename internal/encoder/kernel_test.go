@@ -58,6 +58,27 @@ func TestTileAgreesWithPlainGo(t *testing.T) {
 	})
 }
 
+// A product takes two panels at once where the processor can, and must not differ by a bit for that.
+func TestPanelsGiveTheSameTogetherAsApart(t *testing.T) {
+	seeded(t, func(random *rand.Rand) {
+		rows, columns, add := 1+random.IntN(20), panelWidth*(1+random.IntN(5)), random.IntN(2) == 0
+		w := weights{depth: 4 * (1 + random.IntN(25))}
+		for pair := range slices.Chunk(randomFloats(random, w.depth*columns, 1), 2) {
+			w.pairs = append(w.pairs, math.Float32bits(pair[0])>>16|math.Float32bits(pair[1])&^0xffff)
+		}
+		in := matrix{randomFloats(random, (rows+tileHeight)*w.depth, 1), w.depth}
+		together := matrix{randomFloats(random, (rows+tileHeight)*(columns+3), 1), columns + 3}
+		apart := matrix{slices.Clone(together.data), together.width}
+		w.product(together, in, rows, 0, columns, add)
+		for column := 0; column < columns; column += panelWidth {
+			w.product(apart.from(0, column), in, rows, column, panelWidth, add)
+		}
+		if !slices.Equal(together.data, apart.data) {
+			t.Fatalf("%d rows of %d columns differ", rows, columns)
+		}
+	})
+}
+
 func TestSoftmaxAgreesWithPlainGo(t *testing.T) {
 	seeded(t, func(random *rand.Rand) {
 		count := lanes * (1 + random.IntN(20))
@@ -87,6 +108,7 @@ func TestKernelsCheckTheirBounds(t *testing.T) {
 		"out":     (&tile{out: floats[1:], outStride: panelWidth, in: floats, depth: 1, floats: floats}).multiply,
 		"in":      (&tile{out: floats, in: floats, inStride: 20, depth: 1, floats: floats}).multiply,
 		"pairs":   (&tile{out: floats, in: floats, depth: 4, pairs: make([]uint32, 31)}).multiply,
+		"twice":   (&tile{out: floats, in: floats, depth: 4, pairs: make([]uint32, 63), twice: true}).multiply,
 		"floats":  (&tile{out: floats, in: floats, depth: 7, floats: floats, floatStride: panelWidth}).multiply,
 		"softmax": func() { softmax(floats[:lanes+1]) },
 		"gate":    func() { gate(floats[:lanes], floats, floats) },

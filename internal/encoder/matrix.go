@@ -58,11 +58,12 @@ func (w weights) product(out, in matrix, rows, firstColumn, columns int, add boo
 	panelWords := pairsWide * w.depth
 	t := tile{outStride: out.width, inStride: in.width, depth: w.depth, add: add}
 	for top := 0; top < rows; top += block {
-		for column := 0; column < columns; column += panelWidth {
-			t.pairs = w.pairs[(firstColumn+column)/panelWidth*panelWords:][:panelWords]
+		for column := 0; column < columns; column += t.panels() * panelWidth {
+			t.twice = hasWideVectors && column+panelWidth < columns
+			t.pairs = w.pairs[(firstColumn+column)/panelWidth*panelWords:][:t.panels()*panelWords]
 			for i, row := 0, top; row < min(top+block, rows); i, row = i+1, row+tileHeight {
 				t.out, t.in = out.data[row*out.width+column:], in.data[row*in.width:]
-				t.ahead = 4*panelWords + min(i, 3)*panelWords // four tiles fetch the next panel between them
+				t.ahead = (4 + min(i, 3)) * len(t.pairs) // four tiles fetch the next columns between them
 				t.multiply()
 			}
 		}

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package encoder
+
+const hasWideVectors = false
+
+func multiplyTwoPanels(*tile) { panic("no processor of this kind has wide vectors") }
