@@ -13,7 +13,7 @@ import (
 	"github.com/recall/recall/internal/vectors"
 )
 
-// What one search may encode. Two cores do about two tokens a millisecond.
+// What one search may encode. Two cores do two to six tokens a millisecond.
 const (
 	textTokens     = 128 // of one text of a question
 	questionTokens = 640 // of all of them
