@@ -243,7 +243,9 @@ func (d *data) cases() (samples []*sample) {
 }
 
 // scored returns the cases that count in figures.
-func (d *data) scored() []*sample { return filter(d.cases(), func(s *sample) bool { return !s.extra }) }
+func (d *data) scored() []*sample {
+	return filter(d.cases(), func(s *sample) bool { return !s.extra && (s.Face != eval.Tool || d.model == "") })
+}
 
 // dealtPrompts gives a tree to each prompt whose route is the same in any.
 func (d *data) dealtPrompts() (samples []*sample) {

@@ -39,10 +39,13 @@ func fit(ctx context.Context, d *data, more ...func(*fitting, context.Context) e
 	f.weights.Terms, f.terms = fitTerms(d.trees)
 	f.weights.Wording, f.weights.Sense, f.wordings = fitWording(d)
 	f.weights.Manner = fitManner(d.passages)
-	for _, step := range []func(context.Context) error{f.fitRelevance, f.fitRouting, f.fitConflicts, f.fitConfidence, f.fitOffers, f.fitGuard} {
+	for _, step := range []func(context.Context) error{f.fitRelevance, f.fitRouting, f.fitConflicts, f.fitConfidence, f.fitOffers} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if d.model == "" { // the guard goes by words
+		more = append([]func(*fitting, context.Context) error{(*fitting).fitGuard}, more...)
 	}
 	for _, step := range more {
 		if err := step(f, ctx); err != nil {

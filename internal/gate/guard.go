@@ -47,7 +47,6 @@ func (in *Input) GuardFeatures(o Offer) []model.Feature {
 	f.add("lead over the next file", math.Log1p(o.Lead))
 	f.add("particular words match", o.Oddity)
 	f.share("named in a title or heading", o.Titled)
-	f.meaning(in, o.Near)
 	f.share("unseen words", in.Asked.Unseen)
 	f.add("large tree", in.size())
 	f.add(FewNotes, small)

@@ -19,7 +19,8 @@ import (
 func (r *Result) compare(ctx context.Context, m *Memory, request *Request) *Memory {
 	const mostMissing = 0.9 // beyond which the few vectors tell too little of the tree
 	weights := meaningWeights(ctx)
-	if m.Meaning == nil || weights == nil {
+	// The guard gains nothing from meaning, and runs before every tool call.
+	if m.Meaning == nil || weights == nil || request.Occasion != nil && request.Occasion.Tool {
 		return m
 	}
 	c, err := m.Meaning.Ask(ctx, m.View, &request.Filter, append(r.wordings(m, request), r.Question.Parts()...))
