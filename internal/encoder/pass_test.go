@@ -8,8 +8,6 @@ import (
 	"slices"
 	"testing"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/recall/recall/internal/encoder/encodertest"
 )
 
@@ -100,7 +98,11 @@ func (b textbook) encode(tokens []int32) (e Encoding) {
 	for layer := range int(b.Layers) {
 		name, in, theta, reach := fmt.Sprintf("layers.%d.", layer), state, b.LocalTheta, int(b.Reach)
 		for i := 0; layer == int(b.Layers)-2 && i < len(state); i++ {
-			mean, variance := stat.PopMeanVariance(state[i], nil)
+			var mean, squares float64
+			for _, x := range state[i] {
+				mean, squares = mean+x/float64(len(state[i])), squares+x*x/float64(len(state[i]))
+			}
+			variance := squares - mean*mean
 			e.Tokens = append(e.Tokens, nil)
 			for _, x := range state[i] {
 				e.Tokens[i] = append(e.Tokens[i], float32((x-mean)/math.Sqrt(variance+float64(b.Epsilon))))
