@@ -39,15 +39,11 @@ func fit(ctx context.Context, d *data, more ...func(*fitting, context.Context) e
 	f.weights.Terms, f.terms = fitTerms(d.trees)
 	f.weights.Wording, f.weights.Sense, f.wordings = fitWording(d)
 	f.weights.Manner = fitManner(d.passages)
-	for _, step := range []func(context.Context) error{f.fitRelevance, f.fitRouting, f.fitConflicts, f.fitConfidence, f.fitOffers} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
-	}
+	steps := []func(*fitting, context.Context) error{(*fitting).fitRelevance, (*fitting).fitRouting, (*fitting).fitConflicts, (*fitting).fitConfidence, (*fitting).fitOffers}
 	if d.model == "" { // the guard goes by words
-		more = append([]func(*fitting, context.Context) error{(*fitting).fitGuard}, more...)
+		steps = append(steps, (*fitting).fitGuard)
 	}
-	for _, step := range more {
+	for _, step := range append(steps, more...) {
 		if err := step(f, ctx); err != nil {
 			return nil, err
 		}

@@ -39,16 +39,20 @@
 
 #define EACH_ROW(do) do(Y0, Y1); do(Y2, Y3); do(Y4, Y5); do(Y6, Y7); do(Y8, Y9); do(Y10, Y11)
 
+// START_TILE readies the rows of the tile in AX, with its depth in CX. Clearing a Y register clears its Z too.
+#define START_TILE \
+	MOVQ tile_in(AX), SI;       \
+	MOVQ tile_inStride(AX), BX; \
+	SHLQ $2, BX;                \
+	LEAQ (SI)(BX*2), DI;        \
+	ADDQ BX, DI;                \
+	MOVQ tile_depth(AX), CX;    \
+	EACH_ROW(CLEAR)
+
 // func multiplyVectors(t *tile)
 TEXT ·multiplyVectors(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
-	MOVQ tile_in(AX), SI
-	MOVQ tile_inStride(AX), BX
-	SHLQ $2, BX
-	LEAQ (SI)(BX*2), DI
-	ADDQ BX, DI
-	MOVQ tile_depth(AX), CX
-	EACH_ROW(CLEAR)
+	START_TILE
 
 	MOVQ  tile_pairs(AX), DX
 	TESTQ DX, DX
@@ -137,13 +141,7 @@ store:
 // func multiplyTwoPanels(t *tile)
 TEXT ·multiplyTwoPanels(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
-	MOVQ tile_in(AX), SI
-	MOVQ tile_inStride(AX), BX
-	SHLQ $2, BX
-	LEAQ (SI)(BX*2), DI
-	ADDQ BX, DI
-	MOVQ tile_depth(AX), CX
-	EACH_ROW(CLEAR) // which clears the upper halves too
+	START_TILE
 
 	MOVQ         tile_pairs(AX), DX
 	MOVQ         tile_ahead(AX), R8

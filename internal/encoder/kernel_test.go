@@ -15,6 +15,13 @@ func randomFloats(random *rand.Rand, count int, spread float64) []float32 {
 	return floats
 }
 
+func randomPairs(random *rand.Rand, weights int) (pairs []uint32) {
+	for pair := range slices.Chunk(randomFloats(random, weights, 1), 2) {
+		pairs = append(pairs, math.Float32bits(pair[0])>>16|math.Float32bits(pair[1])&^0xffff)
+	}
+	return pairs
+}
+
 // agree compares whole buffers, so that a write outside the result shows too.
 func agree(t *testing.T, got, want []float32, absolute float64) {
 	t.Helper()
@@ -42,10 +49,7 @@ func TestTileAgreesWithPlainGo(t *testing.T) {
 			plain.floats = randomFloats(random, plain.depth*plain.floatStride, 1)
 		} else {
 			plain.depth = (plain.depth + 3) &^ 3
-			halves := randomFloats(random, plain.depth*panelWidth, 1)
-			for pair := range slices.Chunk(halves, 2) {
-				plain.pairs = append(plain.pairs, math.Float32bits(pair[0])>>16|math.Float32bits(pair[1])&^0xffff)
-			}
+			plain.pairs = randomPairs(random, plain.depth*panelWidth)
 		}
 		plain.inStride, plain.outStride = plain.depth+random.IntN(9), panelWidth+random.IntN(9)
 		plain.in = randomFloats(random, tileHeight*plain.inStride, 1)
@@ -63,9 +67,7 @@ func TestPanelsGiveTheSameTogetherAsApart(t *testing.T) {
 	seeded(t, func(random *rand.Rand) {
 		rows, columns, add := 1+random.IntN(20), panelWidth*(1+random.IntN(5)), random.IntN(2) == 0
 		w := weights{depth: 4 * (1 + random.IntN(25))}
-		for pair := range slices.Chunk(randomFloats(random, w.depth*columns, 1), 2) {
-			w.pairs = append(w.pairs, math.Float32bits(pair[0])>>16|math.Float32bits(pair[1])&^0xffff)
-		}
+		w.pairs = randomPairs(random, w.depth*columns)
 		in := matrix{randomFloats(random, (rows+tileHeight)*w.depth, 1), w.depth}
 		together := matrix{randomFloats(random, (rows+tileHeight)*(columns+3), 1), columns + 3}
 		apart := matrix{slices.Clone(together.data), together.width}
