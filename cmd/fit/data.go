@@ -27,13 +27,14 @@ import (
 
 // data is what one fit may learn from.
 type data struct {
-	model    string // the embedding model's file, if the weights are for a search with it
-	keep     string // where vectors outlast the run
-	trees    []*tree
-	pairs    []*tree
-	guarded  []*tree  // small ones, which teach the guard and nothing else
-	prompts  []sample // with no tree yet
-	passages []*sample
+	model       string // the embedding model's file, if the weights are for a search with it
+	keep        string // where vectors outlast the run
+	trees       []*tree
+	pairs       []*tree
+	retirements []*tree  // pairs in which a name is removed or renamed, or only seems to be
+	guarded     []*tree  // small ones, which teach the guard and nothing else
+	prompts     []sample // with no tree yet
+	passages    []*sample
 }
 
 type tree struct {
@@ -82,7 +83,8 @@ func (d *data) load(ctx context.Context, sets []string, scratch string) error {
 		}
 	}
 	for _, set := range sets {
-		if err := errors.Join(d.readTexts(set), d.readCases(set), d.readVerdicts(set), d.readPairs(ctx, set, scratch)); err != nil {
+		if err := errors.Join(d.readTexts(set), d.readCases(set), d.readVerdicts(set),
+			d.readPairs(ctx, filepath.Join(set, "pairs"), scratch, &d.pairs), d.readPairs(ctx, filepath.Join(set, "retirements"), scratch, &d.retirements)); err != nil {
 			return err
 		}
 	}
@@ -183,7 +185,7 @@ func (d *data) readTexts(set string) (err error) {
 // readCases adds the cases in two of a set's folders to the trees that they are named after, which may be another set's.
 func (d *data) readCases(set string) error {
 	for _, t := range d.trees {
-		for _, folder := range []string{"calls", "questions"} {
+		for _, folder := range []string{"questions", "calls"} { // calls last, since some fits take every nth case
 			suites, err := eval.Load(filepath.Join(set, folder, t.name+".jsonl"), "")
 			if errors.Is(err, fs.ErrNotExist) {
 				continue
@@ -218,14 +220,14 @@ func (d *data) read(ctx context.Context) error {
 }
 
 func (d *data) close() {
-	for _, t := range slices.Concat(d.trees, d.pairs, d.guarded) {
+	for _, t := range slices.Concat(d.trees, d.pairs, d.retirements, d.guarded) {
 		t.view.Close()
 		t.engine.Close()
 	}
 }
 
 func (d *data) only(wanted func(*tree) bool) *data {
-	return &data{model: d.model, trees: filter(d.trees, wanted), pairs: d.pairs, guarded: d.guarded, prompts: d.prompts, passages: d.passages}
+	return &data{model: d.model, trees: filter(d.trees, wanted), pairs: d.pairs, retirements: d.retirements, guarded: d.guarded, prompts: d.prompts, passages: d.passages}
 }
 
 func (d *data) sets() (names []string) {

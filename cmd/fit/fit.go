@@ -22,28 +22,29 @@ type fitting struct {
 	weights  model.Weights
 	terms    map[*tree]model.Table // counted without that tree
 	acts     map[*tree]model.Table // fitted without that tree
+	remarks  map[*tree]model.Table // likewise
 	wordings heldOutWordings
 }
 
 // weightsFor returns the weights so far, with tables that know nothing of the sample.
 func (f *fitting) weightsFor(s *sample) *model.Weights {
 	weights := f.weights
-	weights.Terms, weights.Acts = cmp.Or(f.terms[s.tree], weights.Terms), f.acts[s.tree]
+	weights.Terms, weights.Acts, weights.Remarks = cmp.Or(f.terms[s.tree], weights.Terms), f.acts[s.tree], f.remarks[s.tree]
 	weights.Wording, weights.Sense = f.wordings.without(s)
 	return &weights
 }
 
-// fit learns every model that a search uses, and then any more.
-func fit(ctx context.Context, d *data, more ...func(*fitting, context.Context) error) (*model.Weights, error) {
+// fit learns every model that recall uses.
+func fit(ctx context.Context, d *data) (*model.Weights, error) {
 	f := &fitting{data: d, weights: *seed(d.model != "")}
 	f.weights.Terms, f.terms = fitTerms(d.trees)
 	f.weights.Wording, f.weights.Sense, f.wordings = fitWording(d)
 	f.weights.Manner = fitManner(d.passages)
 	steps := []func(*fitting, context.Context) error{(*fitting).fitRelevance, (*fitting).fitRouting, (*fitting).fitConflicts, (*fitting).fitConfidence, (*fitting).fitOffers}
-	if d.model == "" { // the guard goes by words
-		steps = append(steps, (*fitting).fitGuard)
+	if d.model == "" { // the guard and the doctor go by words
+		steps = append(steps, (*fitting).fitGuard, (*fitting).fitStale, (*fitting).fitRetired)
 	}
-	for _, step := range append(steps, more...) {
+	for _, step := range steps {
 		if err := step(f, ctx); err != nil {
 			return nil, err
 		}

@@ -11,9 +11,9 @@ import (
 
 // The shares of ordinary tool calls at which the guard may speak. These are the product's choices.
 // A passage is given once in a conversation, so a tree with few of them cannot raise many false alarms.
-const guardShare, smallGuardShare = 0.013, 0.05
+const guardShare, smallGuardShare = 0.016, 0.05
 
-// actPenalty is that of the Acts table, which has few examples for each word.
+// actPenalty is that of the Acts and Remarks tables, which have few examples for each word.
 const actPenalty = 0.5
 
 func (f *fitting) fitGuard(ctx context.Context) error {
@@ -39,25 +39,37 @@ func (f *fitting) fitGuard(ctx context.Context) error {
 	return nil
 }
 
-// fitActs learns the words of calls, and of the passages found for them, that go with a warning.
+// fitActs learns the words of calls, and of what the passages found for them say, that go with a warning.
 func (f *fitting) fitActs(ctx context.Context, trees []*tree, calls []*sample) error {
-	read, err := each(ctx, calls, f.weightsFor, func(s *sample, got outcome) *sample {
-		if got.Result == nil {
-			return s
+	acts, err := each(ctx, calls, f.weightsFor, func(_ *sample, got outcome) (act gate.Act) {
+		if got.Result != nil {
+			act = got.Offer.Act
 		}
-		return &sample{Case: s.Case, tree: s.tree, cues: got.Offer.Act.Cues}
+		return act
 	})
 	if err != nil {
 		return err
 	}
+	var own, remarks []*sample
+	for i, s := range calls {
+		own = append(own, &sample{Case: s.Case, tree: s.tree, cues: acts[i].Call.Cues})
+		remarks = append(remarks, &sample{Case: s.Case, tree: s.tree, cues: acts[i].Remark.Cues})
+	}
+	f.weights.Acts, f.acts = warningTable(trees, own)
+	f.weights.Remarks, f.remarks = warningTable(trees, remarks)
+	return nil
+}
+
+// warningTable returns a table of all the samples, and for each tree one that has not seen it.
+func warningTable(trees []*tree, samples []*sample) (all model.Table, without map[*tree]model.Table) {
 	isWarned := []label{func(s *sample) (bool, bool) { return len(s.Files) > 0, true }}
-	f.weights.Acts, f.acts = cueTable(read, isWarned, actPenalty), make(map[*tree]model.Table)
+	without = make(map[*tree]model.Table)
 	for fold := range wordingFolds {
 		held := func(t *tree) bool { return slices.Index(trees, t)%wordingFolds == fold }
-		table := cueTable(filter(read, func(s *sample) bool { return !held(s.tree) }), isWarned, actPenalty)
+		table := cueTable(filter(samples, func(s *sample) bool { return !held(s.tree) }), isWarned, actPenalty)
 		for _, t := range filter(trees, held) {
-			f.acts[t] = table
+			without[t] = table
 		}
 	}
-	return nil
+	return cueTable(samples, isWarned, actPenalty), without
 }

@@ -88,11 +88,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 
 // write fits on everything, and reports the figures of the cases that it was fitted on.
 func write(ctx context.Context, all *data, file string, out io.Writer) error {
-	var more []func(*fitting, context.Context) error
-	if all.model == "" { // with no question, meaning is not weighed
-		more = append(more, (*fitting).fitStale)
-	}
-	weights, err := fit(ctx, all, more...)
+	weights, err := fit(ctx, all)
 	if err != nil {
 		return err
 	}
@@ -111,7 +107,13 @@ func write(ctx context.Context, all *data, file string, out io.Writer) error {
 		}
 		fmt.Fprintf(out, "%s, fitted on: %v\n", set, &report.All)
 	}
-	return nil
+	if all.model != "" {
+		return nil
+	}
+	var doctor listing
+	err = doctor.add(ctx, all.trees, weights)
+	fmt.Fprintf(out, "the doctor, fitted on: %+v\n", doctor)
+	return err
 }
 
 // holdOut refits everything for each fold, word statistics and thresholds too, and pools the figures of the trees left out.
@@ -121,6 +123,7 @@ func holdOut(ctx context.Context, all *data, set string, folds int, out io.Write
 		folds = len(trees)
 	}
 	var report, halved eval.Report
+	var doctor listing
 	byEagerness := make([]eval.Report, len(model.Eagerness))
 	for fold := range folds {
 		held := func(t *tree) bool { return t.set == set && slices.Index(trees, t)%folds == fold }
@@ -129,6 +132,9 @@ func holdOut(ctx context.Context, all *data, set string, folds int, out io.Write
 			return err
 		}
 		if err := score(ctx, &report, all.only(held).scored(), weights); err != nil {
+			return err
+		}
+		if err := doctor.add(ctx, filter(trees, func(t *tree) bool { return held(t) && all.model == "" }), weights); err != nil {
 			return err
 		}
 		var waiting []*sample
@@ -151,6 +157,8 @@ func holdOut(ctx context.Context, all *data, set string, folds int, out io.Write
 	fmt.Fprintf(out, "%s, held out in %d folds:\n%s\n", set, folds, report.Text())
 	if all.model != "" {
 		fmt.Fprintf(out, "with half of the vectors %v\n", &halved.All)
+	} else {
+		fmt.Fprintf(out, "the doctor %+v\n", doctor)
 	}
 	for i, name := range model.Eagerness {
 		fmt.Fprintf(out, "eagerness %s %v\n", name, &byEagerness[i].All)

@@ -17,7 +17,7 @@ import (
 	"github.com/recall/recall/route"
 )
 
-// A writtenPair is two notes and a question about them: a fact that changed, or a look-alike.
+// A writtenPair is two notes, with or without a question about them: a fact that changed, or a look-alike.
 type writtenPair struct {
 	Kind, Query, Older, Newer string
 	Stale, Current            string // of a change: the old value and the new
@@ -27,9 +27,9 @@ type writtenPair struct {
 // treeSizes are those, in pairs, of the first trees that a file is cut into. Most people's memory is small.
 var treeSizes = []int{1, 1, 1, 1, 1, 1, 2, 2, 3, 3, 5, 5, 10, 20}
 
-// readPairs makes trees of each file in a set's pairs folder. These trees teach conflicts and nothing else.
-func (d *data) readPairs(ctx context.Context, set, scratch string) error {
-	files, _ := filepath.Glob(filepath.Join(set, "pairs", "*.jsonl"))
+// readPairs makes trees of each file in a folder. These trees teach conflicts and nothing else.
+func (d *data) readPairs(ctx context.Context, folder, scratch string, trees *[]*tree) error {
+	files, _ := filepath.Glob(filepath.Join(folder, "*.jsonl"))
 	for _, file := range files {
 		pairs, err := readLines[writtenPair](file)
 		if err != nil {
@@ -48,14 +48,15 @@ func (d *data) readPairs(ctx context.Context, set, scratch string) error {
 			if err != nil {
 				return err
 			}
-			d.pairs, pairs = append(d.pairs, t), pairs[size:]
+			*trees, pairs = append(*trees, t), pairs[size:]
 		}
 	}
 	return nil
 }
 
 // plant writes each pair as two notes, some days or months apart.
-func (d *data) plant(ctx context.Context, name string, pairs []writtenPair, scratch string) (_ *tree, err error) {
+func (d *data) plant(ctx context.Context, name string, pairs []writtenPair, scratch string) (t *tree, err error) {
+	var verdicts []verdict
 	suite := eval.Suite{Name: name}
 	if suite.Tree, err = os.MkdirTemp(scratch, "pairs"); err != nil {
 		return nil, err
@@ -72,9 +73,16 @@ func (d *data) plant(ctx context.Context, name string, pairs []writtenPair, scra
 				return nil, err
 			}
 		}
-		suite.Cases = append(suite.Cases, pair.asCase(older, newer))
+		if pair.Query != "" {
+			suite.Cases = append(suite.Cases, pair.asCase(older, newer))
+		} else {
+			verdicts = append(verdicts, verdict{Older: older, Newer: newer, Real: pair.Stale != ""})
+		}
 	}
-	return d.openTree(ctx, pairsSet, suite, scratch)
+	if t, err = d.openTree(ctx, pairsSet, suite, scratch); err == nil {
+		t.verdicts = verdicts
+	}
+	return t, err
 }
 
 const pairsSet = "pairs"

@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"path/filepath"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -17,30 +15,19 @@ import (
 	"github.com/recall/recall/internal/store"
 )
 
-// A verdict is a pair that the doctor once listed, by its places, and whether a reader found it real.
-type verdict struct {
-	Older, Newer         string
-	OlderLine, NewerLine int
-	Real                 bool
-}
-
-// readVerdicts adds those in a set's verdicts folder to the trees that they are named after, which may be another set's.
-func (d *data) readVerdicts(set string) error {
-	for _, t := range d.trees {
-		verdicts, err := readLines[verdict](filepath.Join(set, "verdicts", t.name+".jsonl"))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		t.verdicts = append(t.verdicts, verdicts...)
-	}
-	return nil
-}
-
 // A reviewer weighs the passages of one tree as the doctor does.
 type reviewer struct {
 	rivals.Finder
-	err error
+	pairsOf func(rivals.Result) []rivals.Pair // those of the model that is being fitted
+	err     error
 }
+
+func (f *fitting) reviewerOf(t *tree, pairsOf func(rivals.Result) []rivals.Pair) *reviewer {
+	reader := conflict.Reader{Vocabulary: vocabulary(), Weights: f.weightsFor(&sample{tree: t})}
+	return &reviewer{Finder: rivals.Finder{Reader: reader, View: t.view}, pairsOf: pairsOf}
+}
+
+var vocabulary = sync.OnceValue(func() *lexicon.Vocabulary { return lexicon.NewVocabulary(nil) })
 
 // weigh returns the pairs in which the wanted passages of a file take part.
 func (r *reviewer) weigh(ctx context.Context, id string, wanted func(rank.Passage) bool) (pairs []rivals.Pair) {
@@ -56,7 +43,7 @@ func (r *reviewer) weigh(ctx context.Context, id string, wanted func(rank.Passag
 		if p := (rank.Passage{Candidate: &rank.Candidate{Doc: docs[0]}, Index: i}); wanted(p) {
 			var result rivals.Result
 			result, r.err = r.Find(ctx, &rivals.Request{Seeds: []rank.Passage{p}, Scopes: []store.Scope{{Shared: true, Projects: true, Limit: 6}}})
-			pairs = append(pairs, result.Weighed...)
+			pairs = append(pairs, r.pairsOf(result)...)
 		}
 	}
 	return pairs
@@ -75,19 +62,18 @@ func (r *reviewer) disputeOf(ctx context.Context, s *sample) dispute {
 	})
 }
 
-func (r *reviewer) judged(ctx context.Context, v verdict) (d dispute) {
-	const verdictWeight = 6 // these are the very pairs that are hard to tell
+func (r *reviewer) judged(ctx context.Context, v verdict, weight float64) (d dispute) {
 	at := func(id string, line int) func(rank.Passage) bool {
-		return func(p rank.Passage) bool { return p.Doc.ID == id && p.Source().Line == line }
+		return func(p rank.Passage) bool { return p.Doc.ID == id && (line == 0 || p.Source().Line == line) }
 	}
 	older, newer := at(v.Older, v.OlderLine), at(v.Newer, v.NewerLine)
 	for _, pair := range append(r.weigh(ctx, v.Older, older), r.weigh(ctx, v.Newer, newer)...) {
 		switch {
 		case !older(pair.Older.Passage) || !newer(pair.Newer.Passage):
 		case v.Real:
-			d.some = append(d.some, example{pair.Features(), 1, verdictWeight})
+			d.some = append(d.some, example{pair.Features(), 1, weight})
 		default:
-			d.none = append(d.none, example{pair.Features(), 0, verdictWeight})
+			d.none = append(d.none, example{pair.Features(), 0, weight})
 		}
 	}
 	return d
@@ -95,10 +81,10 @@ func (r *reviewer) judged(ctx context.Context, v verdict) (d dispute) {
 
 // fitStale learns from the same changes as a search does, and from the verdicts on what the doctor listed.
 func (f *fitting) fitStale(ctx context.Context) error {
-	vocabulary := lexicon.NewVocabulary(nil)
+	const verdictWeight = 6 // these are the very pairs that are hard to tell
 	var disputes, judged []dispute
 	for _, t := range slices.Concat(f.trees, f.pairs) {
-		r := reviewer{Finder: rivals.Finder{Reader: conflict.Reader{Vocabulary: vocabulary, Weights: f.weightsFor(&sample{tree: t})}, View: t.view}}
+		r := f.reviewerOf(t, func(got rivals.Result) []rivals.Pair { return got.Weighed })
 		for n, s := range t.cases {
 			const every = 4 // of the cases in which nothing changed
 			if s.Newer != "" || s.NoConflict || n%every == 0 {
@@ -106,26 +92,51 @@ func (f *fitting) fitStale(ctx context.Context) error {
 			}
 		}
 		for _, v := range t.verdicts {
-			judged = append(judged, r.judged(ctx, v))
+			judged = append(judged, r.judged(ctx, v, verdictWeight))
 		}
 		if r.err != nil {
 			return r.err
 		}
 	}
-	f.weights.Stale = fitPairs(append(disputes, judged...))
-	// Long statements in real notes are seldom what they seem, so their threshold rises.
-	const step, most, enough = 0.1, 40, 0.9 // pairs that nobody has judged are less often real
-	for n := 0; n < most && precision(f.weights.Stale, judged) < enough; n++ {
-		f.weights.Stale = lowered(f.weights.Stale, "by default", step)
-	}
+	f.weights.Stale = strict(fitPairs(append(disputes, judged...)), "by default", judged)
 	return nil
 }
 
-// precision returns the share of the judged pairs above 0 that are real.
-func precision(weights model.Linear, judged []dispute) float64 {
+// fitRetired learns from verdicts alone: those on real notes, and those that come with invented pairs.
+func (f *fitting) fitRetired(ctx context.Context) error {
+	const penalty = 1
+	var examples []example
+	var judged []dispute
+	for _, t := range slices.Concat(f.trees, f.retirements) {
+		r := f.reviewerOf(t, func(got rivals.Result) []rivals.Pair { return got.Retirements })
+		for _, v := range t.verdicts {
+			d := r.judged(ctx, v, 1)
+			examples, judged = slices.Concat(examples, d.some, d.none), append(judged, d)
+		}
+		if r.err != nil {
+			return r.err
+		}
+	}
+	f.weights.Retired = strict(strict(logistic(examples, penalty), "by default", judged), rivals.Plain+"by default", judged)
+	return nil
+}
+
+// realShare of the judged pairs that the doctor lists must be real. This is the product's choice.
+const realShare = 0.85
+
+// strict raises the threshold of the pairs whose first feature is the named one, until enough of those that pass it are real.
+func strict(weights model.Linear, name string, judged []dispute) model.Linear {
+	const step, most = 0.1, 40
+	for n := 0; n < most && precision(weights, name, judged) < realShare; n++ {
+		weights = lowered(weights, name, step)
+	}
+	return weights
+}
+
+func precision(weights model.Linear, name string, judged []dispute) float64 {
 	listed, right := 0.0, 0.0
 	for _, d := range judged {
-		if examples := append(d.some, d.none...); len(examples) > 0 && !examples[0].isPlain() && floats.Max(scoresOf(weights, examples)) > 0 {
+		if examples := append(d.some, d.none...); len(examples) > 0 && examples[0].features[0].Name == name && floats.Max(scoresOf(weights, examples)) > 0 {
 			listed, right = listed+1, right+examples[0].yes
 		}
 	}

@@ -10,26 +10,36 @@ import (
 
 // An Act is a tool call, as a passage speaks of it.
 type Act struct {
-	Mention Mention
-	Cues    []string // the call's words, and those around the mention
-	Leaning Leaning  // what they say for the passage being a warning about it
+	Mention      Mention
+	Call, Remark Words // of the call, and of the passage's sentence that holds most of it
+	IsPath       bool
+}
+
+// Words is some cues, and what they say for a passage being a warning about a call.
+type Words struct {
+	Cues    []string
+	Leaning Leaning
+}
+
+func weighWords(table model.Table, cues []string) Words {
+	cues = slices.Compact(slices.Sorted(slices.Values(cues)))
+	return Words{cues, ReadWording(table, cues).Memory} // the table has only the first of Wording's columns
 }
 
 // ReadAct weighs a command or a path beside a passage.
-func ReadAct(table model.Table, call, passage string) Act {
+func ReadAct(weights *model.Weights, call, passage string) Act {
 	const most = 60 // words: what follows is a message or a file's content
-	a := Act{Mention: FindMention(call, passage), Cues: shellWords(strings.NewReplacer("/", " ", ".", " ").Replace(call))}
-	a.Cues = a.Cues[:min(len(a.Cues), most)]
-	for _, word := range a.Mention.Before {
-		a.Cues = append(a.Cues, word+" …")
+	words := func(text string) []string {
+		all := shellWords(strings.NewReplacer("/", " ", ".", " ").Replace(text))
+		return all[:min(len(all), most)]
 	}
-	for _, word := range a.Mention.After {
-		a.Cues = append(a.Cues, "… "+word)
+	cues := words(call)
+	for command := range strings.FieldsFuncSeq(call, endsCommand) {
+		if opening := words(command); len(opening) > 1 && len(cues) < most {
+			cues = append(cues, opening[0]+" "+opening[1])
+		}
 	}
-	slices.Sort(a.Cues)
-	a.Cues = slices.Compact(a.Cues)
-	a.Leaning = ReadWording(table, a.Cues).Memory // the table has only the first of Wording's columns
-	return a
+	return Act{FindMention(call, passage), weighWords(weights.Acts, cues), weighWords(weights.Remarks, words(remarkOn(call, passage))), !strings.ContainsAny(call, " \t")}
 }
 
 // FewNotes is the feature by which the guard speaks more readily in a small tree.
@@ -40,15 +50,15 @@ func (in *Input) GuardFeatures(o Offer) []model.Feature {
 	const few, many = 64, 400 // passages
 	small := min(max(math.Log(many/max(in.Passages, 1))/math.Log(many/float64(few)), 0), 1)
 	f := features{{Name: "by default", Value: 1}}
-	f.cite("wording", math.Tanh(o.Act.Leaning.LogOdds/4), o.Act.Leaning.Cues)
+	f.cite("wording", math.Tanh(o.Act.Call.Leaning.LogOdds/4), o.Act.Call.Leaning.Cues)
+	f.cite("wording of the note", math.Tanh(o.Act.Remark.Leaning.LogOdds/4), o.Act.Remark.Leaning.Cues)
+	f.add("the note is about it", o.Subject)
+	f.add("the note dwells on a rare word of it", o.Dwelling)
 	f.add("names the call", model.Is(o.Act.Mention.Text != "")) // not cited: a quoted command may hold a password
-	f.share("names another form of it", o.Act.Mention.Further)
-	f.add("relevance", o.Score)
 	f.add("lead over the next file", math.Log1p(o.Lead))
-	f.add("particular words match", o.Oddity)
 	f.share("named in a title or heading", o.Titled)
+	f.add("a path, named there", model.Is(o.Act.IsPath)*o.Titled)
 	f.share("unseen words", in.Asked.Unseen)
-	f.add("large tree", in.size())
 	f.add(FewNotes, small)
 	f.share("reads as a warning", o.Warns)
 	f.share("reads as a rule", o.Governs)

@@ -39,6 +39,8 @@ type Offer struct {
 	Lead       float64 // of its file over the next, in log odds
 	BestCosine float64 // the Near.Cosine of the tree's nearest passage
 	Titled     float64 // for a tool call: the share of it that the title, the headings and the lead hold
+	Subject    float64 // for a tool call: how far the whole file is about it
+	Dwelling   float64 // for a tool call: how often the file returns to one rare word of it
 	Act        Act     // for a tool call
 }
 

@@ -24,12 +24,14 @@ type Weights struct {
 	Guard      Linear // whether a passage warns about a tool call
 	Conflict   Linear // whether two statements give different answers to a question
 	Stale      Linear // the same with no question
+	Retired    Linear // whether a statement is stale because a later one does away with a name in it
 	Promotion  Linear // whether the newer of two answers is the one wanted, though it scores lower
 	Thresholds Linear
 	Sense      Table // by number of a prompt's vector: what it says for memory, asked and unasked
 	Wording    Table // by cue: what it says for memory, for a work order and for a project
 	Manner     Table // by cue of a passage: what it says for a warning, and for a warning or a rule
-	Acts       Table // by word of a tool call, or beside its mention in a passage: what it says for a warning
+	Acts       Table // by word of a tool call: what it says for a note that warns about the call
+	Remarks    Table // the same by word of the note's sentence on the call
 	Terms      Table // by term: a Term
 }
 
@@ -111,12 +113,14 @@ func (w *Weights) sections() []section {
 		{name: "guard", about: "the log of the odds that it warns about a tool call", linear: &w.Guard},
 		{name: "conflict", about: "above 0, two statements are named as different answers to a question", linear: &w.Conflict},
 		{name: "stale", about: "the same with no question, for a write and for the doctor", linear: &w.Stale},
+		{name: "retired", about: "above 0, a statement is stale because a later one does away with a name in it", linear: &w.Retired},
 		{name: "promotion", about: "above 0, the newer of two answers goes first, though it scores lower", linear: &w.Promotion},
 		{name: "thresholds", about: "gaps below the best score, as shares of it; and the log odds above which the hook speaks", linear: &w.Thresholds},
 		{name: "sense", about: "number of a prompt's vector, and its weight for: a call needs memory, the hook has a note", table: &w.Sense},
 		{name: "wording", about: "cue, and its weight for: needs memory, is a work order, is about a project", table: &w.Wording},
 		{name: "manner", about: "cue of a passage, and its weight for: is a warning, is a warning or a rule", table: &w.Manner},
-		{name: "acts", about: "word of a tool call, or before or after its mention in a passage, and its weight for: is a warning about the call", table: &w.Acts},
+		{name: "acts", about: "word of a tool call, and its weight for: a note warns about the call", table: &w.Acts},
+		{name: "remarks", about: "word of a note's sentence on a tool call, and its weight for: is a warning about the call", table: &w.Remarks},
 		{name: "terms", about: "term, its worth in a question, and the share of trees that use it", table: &w.Terms},
 	}
 }

@@ -136,3 +136,14 @@ func (q *Query) cover(w *wording, covered func(*unit) float64) (c gate.Cover) {
 	c.Surprise, c.Oddity = math.Log1p(found/rare), math.Log1p(particularFound/rare)
 	return c
 }
+
+// Subject says how far a passage's whole file is about the question, and how often it returns to one rare word of it.
+func (r *Ranker) Subject(p Passage) (whole, dwelling float64) {
+	var counts [maxClauses]float64
+	for _, h := range p.matches.hits {
+		counts[h.clause]++
+		c := &r.Query.clauses[h.clause]
+		dwelling = max(dwelling, math.Log1p(counts[h.clause])*(1-c.known.Spread)*c.rarity/rarity(0, r.Query.passages))
+	}
+	return p.shared[wholeFile], dwelling
+}

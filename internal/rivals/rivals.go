@@ -46,6 +46,7 @@ type Reason string
 const (
 	Marked    Reason = "marked as replacing it"
 	Replaces  Reason = "names what it replaces"
+	Retires   Reason = "removes or renames what it names"
 	Announces Reason = "announces a change"
 	Differs   Reason = "gives another value"
 )
@@ -94,7 +95,7 @@ type Result struct {
 	Conflicts  []Pair
 	Promotions []Pair // the newer side goes before the older, and nothing is claimed
 
-	Weighed, Contests []Pair // all from which those two were chosen
+	Weighed, Retirements, Contests []Pair // all from which those two were chosen
 }
 
 // Find returns the conflicts in which the seeds take part, each with the latest statement as its newer side.
@@ -126,13 +127,18 @@ func (f *Finder) Find(ctx context.Context, request *Request) (Result, error) {
 			s.meet(s.read(p, 1))
 		}
 	}
+	if request.Answer == nil {
+		if err := s.retire(ctx, anchors); err != nil {
+			return Result{}, err
+		}
+	}
 	// What replaced a statement may have been replaced in its turn.
 	var found []Pair
 	for link := 0; link < longestChain && len(anchors) > 0; link++ {
 		if err := s.check(ctx, anchors); err != nil {
 			return Result{}, err
 		}
-		found, anchors = s.passing(), nil
+		found, anchors = passing(s.Weighed), nil
 		for _, pair := range found {
 			if !slices.ContainsFunc(slices.Concat(s.checked, anchors), pair.Newer.is) {
 				anchors = append(anchors, pair.Newer)
@@ -141,7 +147,7 @@ func (f *Finder) Find(ctx context.Context, request *Request) (Result, error) {
 	}
 	// In an answer, a second conflict between two files tells nothing new, and each spends two of its places.
 	const most = 3
-	for _, pair := range append(s.latest(marked), s.latest(found)...) {
+	for _, pair := range slices.Concat(s.latest(marked), s.latest(found), passing(s.Retirements)) {
 		// Where either may be the newer, the better match stays first.
 		if older, newer := pair.Older.Passage, pair.Newer.Passage; pair.plain && pair.Reason == Differs && s.areCopied(older, newer) && older.Score > newer.Score {
 			pair.Older, pair.Newer = pair.Newer, pair.Older
@@ -182,8 +188,8 @@ func (s *finding) meet(sides []Side) {
 }
 
 // passing returns the pairs that are sure enough to be named, surest first.
-func (s *finding) passing() (pairs []Pair) {
-	for _, pair := range s.Weighed {
+func passing(weighed []Pair) (pairs []Pair) {
+	for _, pair := range weighed {
 		if pair.Odds > 0 {
 			pairs = append(pairs, pair)
 		}
