@@ -28,11 +28,17 @@ type cues struct {
 	removing, renaming, former, gone []lexicon.Range
 }
 
-func cuesOf(s *lexicon.Sentence) cues {
+func cuesOf(s *lexicon.Sentence, names []*Name) cues {
 	c := cues{s, s.Matches(lexicon.Removed), s.Matches(lexicon.Renamed), s.Matches(lexicon.Former), s.Matches(lexicon.Gone)}
+	verbs := slices.Concat(c.removing, c.renaming)
+	hasObject := func(verb lexicon.Range) bool { // as in "X was renamed from Y" and X已取代Y
+		return slices.ContainsFunc(verbs, func(longest lexicon.Range) bool {
+			return longest.From == verb.From && slices.ContainsFunc(names, func(n *Name) bool { return c.isNear(longest.To, n.From, 0) })
+		})
+	}
 	for _, passive := range s.Matches(lexicon.Passive) {
-		if slices.ContainsFunc(slices.Concat(c.removing, c.renaming), func(verb lexicon.Range) bool {
-			return c.isNear(passive.To, verb.From, 1) && !c.isHabitual(verb) && !lexicon.Negation.Holds(s.Words[verb.From-1].Text)
+		if slices.ContainsFunc(verbs, func(verb lexicon.Range) bool {
+			return c.isNear(passive.To, verb.From, 1) && !c.isNegation(verb.From-1) && !c.isHabitual(verb) && !hasObject(verb)
 		}) {
 			c.gone = append(c.gone, passive)
 		}
@@ -41,6 +47,7 @@ func cuesOf(s *lexicon.Sentence) cues {
 }
 
 func (c cues) readFates(names []*Name) {
+	within := c.Matches(lexicon.Within)
 	for i, n := range names {
 		if c.readFate(n); i+1 < len(names) {
 			c.readSuccessor(n, names[i+1])
@@ -52,8 +59,8 @@ func (c cues) readFates(names []*Name) {
 		for j := i; j > 0 && n.fate == gone && c.areListed(names[j-1], names[j]); j-- {
 			names[j-1].fate = gone
 		}
-		n.narrowed = n.From > 0 && lexicon.Within.Holds(c.Words[n.From-1].Text) && !c.Words[n.From-1].Wide() ||
-			slices.ContainsFunc(c.Matches(lexicon.Within), func(r lexicon.Range) bool { return c.isNear(n.To, r.From, 1) })
+		n.narrowed = n.fate == gone && n.From > 0 && lexicon.Within.Holds(c.Words[n.From-1].Text) && !c.Words[n.From-1].Wide() ||
+			slices.ContainsFunc(within, func(r lexicon.Range) bool { return c.isNear(n.To, r.From, 1) })
 		n.qualifies = n.fate != gone && n.To < len(c.Words) && !opensClause(c.Sentence, n.To) && !c.Words[n.To].Stop && n.successor == nil
 	}
 }
@@ -89,7 +96,7 @@ func (c cues) readSuccessor(n, next *Name) {
 		return slices.ContainsFunc(c.Words[next.From:next.To], func(other lexicon.Word) bool { return other.Term == w.Term })
 	}
 	switch {
-	case len(words) > reach || n.Is(next):
+	case len(words) > reach || n.Text == next.Text:
 	case points && slices.ContainsFunc(c.Words[n.From:n.To], isShared):
 		n.fate, n.successor = pointsOn, next
 	case n.IsRetired() && slices.ContainsFunc(words, func(w lexicon.Word) bool { return slices.Contains([]string{"to", "with", "by", "为", "成"}, w.Text) }):
@@ -103,11 +110,15 @@ func (c cues) isNear(from, to, most int) bool {
 		return false
 	}
 	for i := from; i <= to; i++ {
-		if opensClause(c.Sentence, i) || i < to && (c.Words[i].Whole != "" || lexicon.Replaced.Holds(c.Words[i].Text) || lexicon.Successor.Holds(c.Words[i].Text)) {
+		if opensClause(c.Sentence, i) || i < to && (c.Words[i].Whole != "" || c.isNegation(i) || lexicon.Replaced.Holds(c.Words[i].Text) || lexicon.Successor.Holds(c.Words[i].Text)) {
 			return false
 		}
 	}
 	return true
+}
+
+func (c cues) isNegation(i int) bool {
+	return lexicon.Negation.Holds(c.Words[i].Text) || c.Words[i].Term == "not" // as in "wasn't"
 }
 
 func (c cues) isHabitual(verb lexicon.Range) bool {

@@ -26,9 +26,9 @@ type Name struct {
 	qualifies bool  // "the old X tests"
 }
 
-// Is lets a path be known by its end.
+// Is reports whether another mention is of this name, and not of its successor. A path is also known by its end.
 func (n *Name) Is(other *Name) bool {
-	return strings.HasSuffix("/"+n.Text, "/"+other.Text) || strings.HasSuffix("/"+other.Text, "/"+n.Text)
+	return (strings.HasSuffix("/"+n.Text, "/"+other.Text) || strings.HasSuffix("/"+other.Text, "/"+n.Text)) && (n.successor == nil || n.successor.Text != other.Text)
 }
 
 const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -50,7 +50,7 @@ func Names(text string) (names []*Name) {
 		}
 	}
 	if len(names) > 0 {
-		cuesOf(s).readFates(names)
+		cuesOf(s, names).readFates(names)
 	}
 	return names
 }

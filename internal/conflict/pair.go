@@ -35,6 +35,12 @@ func (s *Statement) IsBare() bool {
 	return s.size < few && !s.Code && !strings.Contains(s.Text, "`")
 }
 
+// IsLabel reports a few words that only lead to what follows, such as "Steps (3):".
+func (s *Statement) IsLabel() bool {
+	text := strings.TrimRight(s.Text, "*_")
+	return s.IsBare() && s.subject == 0 && (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "："))
+}
+
 // Features is a list that leaves out what is 0.
 type Features []model.Feature
 

@@ -39,7 +39,10 @@ func ReadAct(weights *model.Weights, call, passage string) Act {
 			cues = append(cues, opening[0]+" "+opening[1])
 		}
 	}
-	return Act{FindMention(call, passage), weighWords(weights.Acts, cues), weighWords(weights.Remarks, words(remarkOn(call, passage))), !strings.ContainsAny(call, " \t")}
+	return Act{
+		Mention: FindMention(call, passage), IsPath: strings.ContainsAny(call, "./") && !strings.ContainsAny(call, " \t"),
+		Call: weighWords(weights.Acts, cues), Remark: weighWords(weights.Remarks, words(remarkOn(call, passage))),
+	}
 }
 
 // FewNotes is the feature by which the guard speaks more readily in a small tree.

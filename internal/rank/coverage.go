@@ -137,13 +137,16 @@ func (q *Query) cover(w *wording, covered func(*unit) float64) (c gate.Cover) {
 	return c
 }
 
-// Subject says how far a passage's whole file is about the question, and how often it returns to one rare word of it.
-func (r *Ranker) Subject(p Passage) (whole, dwelling float64) {
+// Subject says how far a passage's whole file is about the question.
+func (p Passage) Subject() float64 { return p.shared[wholeFile] }
+
+// Dwelling says how often a passage's file returns to one rare and particular word of the question.
+func (q *Query) Dwelling(p Passage) (most float64) {
 	var counts [maxClauses]float64
 	for _, h := range p.matches.hits {
 		counts[h.clause]++
-		c := &r.Query.clauses[h.clause]
-		dwelling = max(dwelling, math.Log1p(counts[h.clause])*(1-c.known.Spread)*c.rarity/rarity(0, r.Query.passages))
+		c := &q.clauses[h.clause]
+		most = max(most, math.Log1p(counts[h.clause])*(1-c.known.Spread)*c.rarity/rarity(0, q.passages))
 	}
-	return p.shared[wholeFile], dwelling
+	return most
 }

@@ -28,10 +28,7 @@ type sentence struct {
 // read returns the statements of a passage that bear most on the question, or with none, all of them.
 func (s *finding) read(p rank.Passage, most int) []Side {
 	if s.Answer == nil {
-		// "Steps (3):" only leads to what follows, and many notes have one like it.
-		return slices.DeleteFunc(s.readBest(p, nil, 0), func(side Side) bool {
-			return side.IsBare() && strings.HasSuffix(strings.TrimRight(side.Text, "*_"), ":")
-		})
+		return slices.DeleteFunc(s.readBest(p, nil, 0), Side.IsLabel) // many notes have labels that are alike
 	}
 	const least = 0.2 // of the question
 	query := s.Answer.Ranker.Query

@@ -22,8 +22,11 @@ type mention struct {
 // "run deploy.sh on Fridays", though the two give no rival values and share nothing else.
 func (s *finding) retire(ctx context.Context, anchors []Side) error {
 	for _, anchor := range anchors {
+		if anchor.Code || anchor.Passage.Source().Superseded || anchor.File.Doc.ReplacedBy != "" {
+			continue
+		}
 		for _, name := range conflict.Names(anchor.Text) {
-			if !name.IsRetired() || anchor.Code {
+			if !name.IsRetired() {
 				continue
 			}
 			mentions, err := s.mentionsOf(ctx, name, anchor)
@@ -36,37 +39,54 @@ func (s *finding) retire(ctx context.Context, anchors []Side) error {
 	return nil
 }
 
-// mentionsOf returns the other statements that hold a name, or none if it is too common to stand for one thing.
+// A name that is mentioned more often than this stands for no one thing.
+const mostFiles, mostMentions = 8, 48
+
+// mentionsOf returns the other statements that hold a name, or none if it is too common.
 func (s *finding) mentionsOf(ctx context.Context, name *conflict.Name, anchor Side) (mentions []mention, err error) {
-	const mostFiles = 8
-	if len(name.Terms) == 0 {
-		return nil, nil
-	}
-	query := store.Query{Terms: []store.Term{{Text: name.Terms[0], Weight: 1}}, Filter: s.Filter}
-	for _, scope := range s.Scopes {
-		scope.Mentions, scope.Limit = [][]string{name.Terms}, mostFiles+1
-		query.Scopes = append(query.Scopes, scope)
-	}
-	entries, err := s.View.Candidates(ctx, query)
+	entries, err := s.View.Candidates(ctx, s.mentionQuery(name))
 	if err != nil || len(entries) > mostFiles {
 		return nil, err
 	}
 	files, err := s.load(ctx, entries)
+	var sides []Side
 	for _, f := range files {
-		allowed := s.allowed(f)
+		allowed, hash := s.allowed(f), analysis.Hash(name.Terms[0])
 		for i := range f.Doc.Passages {
-			if !slices.Contains(f.Doc.PassageTerms(i), analysis.Hash(name.Terms[0])) || !allowed(i) || s.Rules != nil && s.Rules.Apart(&anchor.File.Doc.Info, &f.Doc.Info) {
+			if !slices.Contains(f.Doc.PassageTerms(i), hash) || !allowed(i) || s.Rules != nil && s.Rules.Apart(&anchor.File.Doc.Info, &f.Doc.Info) {
 				continue
 			}
-			for _, side := range s.readBest(rank.Passage{Candidate: f.Candidate, Index: i}, nil, 0) {
-				names := conflict.Names(side.Text)
-				if n := slices.IndexFunc(names, name.Is); n >= 0 && !side.is(anchor) {
-					mentions = append(mentions, mention{side, names[n]})
-				}
+			sides = append(sides, slices.DeleteFunc(s.readBest(rank.Passage{Candidate: f.Candidate, Index: i}, nil, 0), func(side Side) bool {
+				return side.is(anchor) || !slices.Contains(side.terms, hash)
+			})...)
+			if len(sides) > mostMentions {
+				return nil, err
 			}
 		}
 	}
+	for _, side := range sides {
+		names := conflict.Names(side.Text)
+		if n := slices.IndexFunc(names, name.Is); n >= 0 {
+			mentions = append(mentions, mention{side, names[n]})
+		}
+	}
 	return mentions, err
+}
+
+// mentionQuery narrows each scope to the files that hold all of a name.
+func (s *finding) mentionQuery(name *conflict.Name) store.Query {
+	query := store.Query{Terms: []store.Term{{Text: name.Terms[0], Weight: 1}}, Filter: s.Filter}
+	for _, scope := range s.Scopes {
+		own := scope.Mentions
+		if scope.Mentions, scope.Limit = nil, mostFiles+1; len(own) == 0 {
+			own = [][]string{nil}
+		}
+		for _, terms := range own {
+			scope.Mentions = append(scope.Mentions, slices.Concat(terms, name.Terms))
+		}
+		query.Scopes = append(query.Scopes, scope)
+	}
+	return query
 }
 
 // weighRetirement also asks what the tree did next, since a name that is really gone falls out of use.
@@ -74,8 +94,10 @@ func (s *finding) weighRetirement(newer mention, mentions []mention) {
 	var earlier []mention
 	var laterUses, usesBeside, echoes float64
 	for _, m := range mentions {
-		switch isBeside := m.File.Doc.ID == newer.File.Doc.ID && s.isSameDay(m.Passage, newer.Passage); {
-		case !isBeside && s.order(m.Passage, newer.Passage) < 0:
+		// Of two notes of one day, the one that tells of the change is taken for the later.
+		sameDay := s.isSameDay(m.Passage, newer.Passage)
+		switch isBeside := sameDay && m.File.Doc.ID == newer.File.Doc.ID; {
+		case !isBeside && (sameDay && !m.name.IsRetired() || s.order(m.Passage, newer.Passage) < 0):
 			earlier = append(earlier, m)
 		case m.name.IsRetired():
 			echoes++

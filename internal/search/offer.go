@@ -76,7 +76,7 @@ func (r *Result) offer(m *Memory, request *Request) {
 	if len(best) > 0 {
 		if r.Offer = r.describe(best[0]); occasion.Tool {
 			r.Offer.Titled = 2 * r.Query.Share(r.Query.Held(best[0].Passage, nil)) // Share halves what stands above
-			r.Offer.Subject, r.Offer.Dwelling = r.Ranker.Subject(best[0].Passage)
+			r.Offer.Subject, r.Offer.Dwelling = best[0].Subject(), r.Query.Dwelling(best[0].Passage)
 			r.Offer.Act = gate.ReadAct(m.Weights, request.Query, best[0].Text())
 			r.Reasons = m.Weights.Guard.Apply(r.Evidence.GuardFeatures(r.Offer))
 		} else {
