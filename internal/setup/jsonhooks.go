@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,7 +53,7 @@ func (h jsonHooks) sites(d *document, r Request, event string) (sites []hookSite
 			hooks = []item{element}
 		}
 		for i, hook := range hooks {
-			if r.runs(h.shell.split(hook.value.value("command")), "hook") {
+			if _, command := cutVariables(hook.value.value("command")); r.runs(h.shell.split(command), "hook") {
 				sites = append(sites, hookSite{event, group, i, hook.value, d.root})
 			}
 		}
@@ -98,13 +99,14 @@ func (h jsonHooks) add(d *document, r Request, event string) {
 	}
 }
 
-// respell leaves flags that do not change as the user spelt them, since quoting would stop a $HOME from expanding.
-func (h jsonHooks) respell(command string, r Request) string {
+// respell leaves variables, and flags that do not change as the user spelt them, since quoting would stop a $HOME from expanding.
+func (h jsonHooks) respell(line string, r Request) string {
+	variables, command := cutVariables(line)
 	_, flags, _ := strings.Cut(command, " hook ")
 	if kept := h.shell.join([]string{r.Program, "hook"}) + " " + flags; flags != "" && slices.Equal(h.shell.split(kept), r.hook()) {
-		return kept
+		return variables + kept
 	}
-	return h.shell.join(r.hook())
+	return variables + h.shell.join(r.hook())
 }
 
 func (h jsonHooks) remove(d *document, r Request, event string) {
@@ -127,7 +129,11 @@ func (h jsonHooks) find(text string, r Request) (commands []Command, err error) 
 	for _, event := range h.events {
 		for _, site := range h.sites(d, r, event) {
 			line := site.entry.value("command")
-			command := Command{Words: h.shell.split(line), Line: line, Event: event}
+			variables, words := cutVariables(line)
+			command := Command{Words: h.shell.split(words), Line: line, Event: event}
+			for _, variable := range h.shell.split(variables) {
+				command.Sets = append(command.Sets, os.ExpandEnv(variable))
+			}
 			if h.barrier != nil {
 				command.Barrier = h.barrier(site)
 			}

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"unicode"
@@ -54,6 +55,14 @@ func (s shell) join(words []string) string {
 		return callOperator + strings.Join(quoted, " ")
 	}
 	return strings.Join(quoted, " ")
+}
+
+var assignments = regexp.MustCompile(`^([A-Za-z_]\w*=("[^"]*"|'[^']*'|[^\s"'|&;])*\s+)+`)
+
+// cutVariables parts a command from the variables that are set before it.
+func cutVariables(line string) (variables, command string) {
+	variables = assignments.FindString(line)
+	return variables, line[len(variables):]
 }
 
 // split returns the words of a simple command, and nil for a pipeline, a list or anything else that the user composed.
