@@ -23,7 +23,19 @@ type Outline struct {
 }
 
 // OutlineOf reads lines. A fence or a wrapper that is never closed hides nothing.
-func OutlineOf(lines []string) Outline {
+func OutlineOf(lines []string) Outline { return outlineOf(lines, closerOf) }
+
+// VisibleOutline also passes over HTML comments. It is not for text that a model is shown, which sees them.
+func VisibleOutline(lines []string) Outline {
+	return outlineOf(lines, func(line string) func(string) bool {
+		if strings.HasPrefix(line, "<!--") && !strings.Contains(line, "-->") {
+			return func(end string) bool { return strings.Contains(end, "-->") }
+		}
+		return closerOf(line)
+	})
+}
+
+func outlineOf(lines []string, closerOf func(string) func(string) bool) Outline {
 	o := Outline{lines, make([]bool, len(lines))}
 	for i := 0; i < len(lines); i++ {
 		closes := closerOf(lines[i])

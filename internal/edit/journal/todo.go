@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/recall/recall/internal/edit"
 )
@@ -236,6 +238,20 @@ func matching(todos []Todo, which string) []Todo {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(todos), func(todo Todo) bool {
-		return !strings.Contains(strings.ToLower(todo.ownWords()), strings.ToLower(which))
+		return !holdsWords(strings.ToLower(todo.ownWords()), strings.ToLower(which))
 	})
+}
+
+// holdsWords lets "book" fit "books", but not "art" fit "restart". In a script without spaces a word may start anywhere.
+func holdsWords(text, words string) bool {
+	isSpaced := func(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek, unicode.Digit) }
+	first, _ := utf8.DecodeRuneInString(words)
+	before := ' '
+	for i, r := range text {
+		if strings.HasPrefix(text[i:], words) && (!isSpaced(before) || !isSpaced(first)) {
+			return true
+		}
+		before = r
+	}
+	return false
 }

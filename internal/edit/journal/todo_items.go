@@ -41,7 +41,7 @@ func cutCheckbox(line string) (text string, done, ok bool) {
 // parseTodos returns a text's todos, in the order of its lines: the items with a checkbox, and under
 // the open or the done heading those without. What is nested in a todo is a part of it.
 func parseTodos(t *edit.Text) (todos []Todo) {
-	lines, outline := t.Lines(), edit.OutlineOf(t.Lines())
+	lines, outline := t.Lines(), edit.VisibleOutline(t.Lines())
 	var under headings
 	groupEnd := 0
 	for i := t.Body().From; i < len(lines); i++ {

@@ -44,7 +44,7 @@ func (s todoSection) heads(title string) bool {
 func isDecoration(r rune) bool { return !unicode.IsLetter(r) }
 
 func (s todoSection) find(t *edit.Text) (edit.Span, bool) {
-	return edit.OutlineOf(t.Lines()).Section(func(level int, title string) bool { return level > 1 && s.heads(title) })
+	return edit.VisibleOutline(t.Lines()).Section(func(level int, title string) bool { return level > 1 && s.heads(title) })
 }
 
 // heading is in the language of the file's other heading, or else of its first item.

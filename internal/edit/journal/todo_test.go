@@ -28,6 +28,7 @@ func TestEverySpellingOfATodoCanBeFinishedAndReopened(t *testing.T) {
 	for _, text := range []string{
 		"1. [ ] x", "12) [ ] x", "-  [ ] x", "*\t[ ] x", "+ [] x", "- [/] x", "  - [ ] x", "- Work\n    - [ ] x",
 		"## Todo\n- x", "# Todos\n1. x\n## Notes\n- y", "## 进行中\n### 家\n* x", "## Offen\n- x\n## Erledigt\n- y",
+		"<!-- as in:\n- [ ] y\n## Done\n-->\n- [ ] x", "<!-- a -->\n- [ ] x\n\n<!-- b -->", "<!-- unclosed\n- [ ] x",
 		"## Open\n- (none)\n* * *\n- x\n## OpenClaw\n- y", "- [-] y\n- [x](y)\n- y\n```\n- [ ] y\n```\n\ntext\n\n    - [ ] y\n- [ ] x",
 	} {
 		l := listOf(t, text)
@@ -37,6 +38,15 @@ func TestEverySpellingOfATodoCanBeFinishedAndReopened(t *testing.T) {
 		_, reopenErr := l.Reopen(t.Context(), todo.ID)
 		if after := openTexts(l); !slices.Equal(before, []string{"x"}) || between != nil || !slices.Equal(after, before) {
 			t.Errorf("%q: open were %q, %q (%v), %q (%v)", text, before, between, finishErr, after, reopenErr)
+		}
+	}
+}
+
+func TestATodoIsNamedByTheStartOfItsWords(t *testing.T) {
+	for which, want := range map[string]string{"art": "Frame the art", "START": "", "rest": "Restart the router", "茶叶": "给外婆寄茶叶", "42": "", "api": "改api文档"} {
+		got, _ := listOf(t, "- [ ] Restart the router\n- [ ] Frame the art\n- [ ] 给外婆寄茶叶\n- [ ] Pay 142\n- [ ] 改api文档\n").Finish(t.Context(), which)
+		if got.Text != want {
+			t.Errorf("%q finished %q", which, got.Text)
 		}
 	}
 }
