@@ -91,7 +91,7 @@ func (c cues) readFate(n *Name) {
 func (c cues) readSuccessor(n, next *Name) {
 	const reach = 6 // words
 	words := c.Words[n.To:next.From]
-	points := slices.Contains([]string{"→", "->"}, strings.Trim(brackets.ReplaceAllString(c.between(n, next), ""), " `./$@"))
+	points := slices.Contains([]string{"→", "->"}, strings.Trim(brackets().ReplaceAllString(c.between(n, next), ""), " `./$@"))
 	isShared := func(w lexicon.Word) bool {
 		return slices.ContainsFunc(c.Words[next.From:next.To], func(other lexicon.Word) bool { return other.Term == w.Term })
 	}

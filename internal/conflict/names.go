@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/recall/recall/internal/lexicon"
@@ -34,14 +35,14 @@ func (n *Name) Is(other *Name) bool {
 const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 var (
-	brackets = regexp.MustCompile(`[(（][^()（）]*[)）]`)
-	hump     = regexp.MustCompile(`[a-z][A-Z]`)
+	brackets = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[(（][^()（）]*[)）]`) })
+	hump     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z][A-Z]`) })
 )
 
 // Names returns those that a sentence mentions, and what it says became of each.
 func Names(text string) (names []*Name) {
 	s := lexicon.Parse(withoutTargets(text))
-	asides := brackets.FindAllStringIndex(s.Text, -1)
+	asides := brackets().FindAllStringIndex(s.Text, -1)
 	for i := 0; i < len(s.Words); {
 		n := nameFrom(s, i)
 		if i = n.To; len(n.Terms) > 0 {
@@ -70,7 +71,7 @@ func nameFrom(s *lexicon.Sentence, i int) *Name {
 	// A lone letter at either end, as in v1 or maxY, is no word.
 	n.start, n.end = len(strings.TrimRight(s.Text[:s.Words[i].Start], letters)), len(s.Text)-len(strings.TrimLeft(s.Text[s.Words[n.To-1].End:], letters))
 	n.Text, _, _ = strings.Cut(s.Text[n.start:n.end], "(") // a function, whatever its arguments
-	if len(n.Text) < shortest || !strings.ContainsFunc(n.Text, unicode.IsLetter) || !quoted && !strings.ContainsAny(n.Text, "._") && !hump.MatchString(n.Text) {
+	if len(n.Text) < shortest || !strings.ContainsFunc(n.Text, unicode.IsLetter) || !quoted && !strings.ContainsAny(n.Text, "._") && !hump().MatchString(n.Text) {
 		return n
 	}
 	for _, w := range s.Words[n.From:n.To] {

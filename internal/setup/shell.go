@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -57,11 +58,11 @@ func (s shell) join(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-var assignments = regexp.MustCompile(`^([A-Za-z_]\w*=("[^"]*"|'[^']*'|[^\s"'|&;])*\s+)+`)
+var assignments = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Za-z_]\w*=("[^"]*"|'[^']*'|[^\s"'|&;])*\s+)+`) })
 
 // cutVariables parts a command from the variables that are set before it.
 func cutVariables(line string) (variables, command string) {
-	variables = assignments.FindString(line)
+	variables = assignments().FindString(line)
 	return variables, line[len(variables):]
 }
 
