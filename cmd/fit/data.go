@@ -227,7 +227,9 @@ func (d *data) close() {
 }
 
 func (d *data) only(wanted func(*tree) bool) *data {
-	return &data{model: d.model, trees: filter(d.trees, wanted), pairs: d.pairs, retirements: d.retirements, guarded: d.guarded, prompts: d.prompts, passages: d.passages}
+	some := *d
+	some.trees = filter(d.trees, wanted)
+	return &some
 }
 
 func (d *data) sets() (names []string) {

@@ -40,12 +40,12 @@ func fit(ctx context.Context, d *data) (*model.Weights, error) {
 	f.weights.Terms, f.terms = fitTerms(d.trees)
 	f.weights.Wording, f.weights.Sense, f.wordings = fitWording(d)
 	f.weights.Manner = fitManner(d.passages)
-	steps := []func(*fitting, context.Context) error{(*fitting).fitRelevance, (*fitting).fitRouting, (*fitting).fitConflicts, (*fitting).fitConfidence, (*fitting).fitOffers}
+	steps := []func(context.Context) error{f.fitRelevance, f.fitRouting, f.fitConflicts, f.fitConfidence, f.fitOffers}
 	if d.model == "" { // the guard and the doctor go by words
-		steps = append(steps, (*fitting).fitGuard, (*fitting).fitStale, (*fitting).fitRetired)
+		steps = append(steps, f.fitGuard, f.fitStale, f.fitRetired)
 	}
 	for _, step := range steps {
-		if err := step(f, ctx); err != nil {
+		if err := step(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -111,7 +111,7 @@ func (f *fitting) fitRetired(ctx context.Context) error {
 		r := f.reviewerOf(t, func(got rivals.Result) []rivals.Pair { return got.Retirements })
 		for _, v := range t.verdicts {
 			d := r.judged(ctx, v, 1)
-			examples, judged = slices.Concat(examples, d.some, d.none), append(judged, d)
+			examples, judged = append(append(examples, d.some...), d.none...), append(judged, d)
 		}
 		if r.err != nil {
 			return r.err

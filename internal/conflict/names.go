@@ -42,24 +42,27 @@ var (
 // Names returns those that a sentence mentions, and what it says became of each.
 func Names(text string) (names []*Name) {
 	s := lexicon.Parse(withoutTargets(text))
-	asides := brackets().FindAllStringIndex(s.Text, -1)
 	for i := 0; i < len(s.Words); {
 		n := nameFrom(s, i)
 		if i = n.To; len(n.Terms) > 0 {
-			n.first, n.aside = len(names) == 0, slices.ContainsFunc(asides, func(at []int) bool { return at[0] < n.start && n.start < at[1] })
 			names = append(names, n)
 		}
 	}
-	if len(names) > 0 {
-		cuesOf(s, names).readFates(names)
+	if len(names) == 0 {
+		return nil
 	}
+	asides := brackets().FindAllStringIndex(s.Text, -1)
+	for i, n := range names {
+		n.first, n.aside = i == 0, slices.ContainsFunc(asides, func(at []int) bool { return at[0] < n.start && n.start < at[1] })
+	}
+	cuesOf(s, names).readFates(names)
 	return names
 }
 
 // nameFrom reads the code span, or the run of words without a space, that starts at word i. It has no terms if that is plain prose.
 func nameFrom(s *lexicon.Sentence, i int) *Name {
 	const shortest = 4 // bytes
-	n, quoted := &Name{Range: lexicon.Range{From: i, To: i + 1}}, strings.Count(s.Text[:s.Words[i].Start], "`")%2 == 1
+	n, quoted := &Name{Range: lexicon.Range{From: i, To: i + 1}}, isInCode(s, i)
 	if s.Words[i].Wide() {
 		return n
 	}

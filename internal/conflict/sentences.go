@@ -51,6 +51,10 @@ func gapBefore(s *lexicon.Sentence, i int) string {
 	return s.Text[min(s.Words[i-1].End, s.Words[i].Start):s.Words[i].Start]
 }
 
+func isInCode(s *lexicon.Sentence, i int) bool {
+	return strings.Count(s.Text[:s.Words[i].Start], "`")%2 == 1
+}
+
 func opensClause(s *lexicon.Sentence, i int) bool {
 	return strings.ContainsAny(gapBefore(s, i), ",;()，；（）—")
 }

@@ -177,7 +177,7 @@ func nameAt(s *lexicon.Sentence, i int, concepts []lexicon.Mention, chinese bool
 	}); {
 	case n >= 0:
 		v.Range, v.kind, v.class = concepts[n].Range, product, concepts[n].Concept
-	case w.Whole != "" && strings.ContainsAny(typed, "._0123456789"), strings.Count(s.Text[:w.Start], "`")%2 == 1:
+	case w.Whole != "" && strings.ContainsAny(typed, "._0123456789"), isInCode(s, i):
 		v.kind = code
 	// An acronym names the subject far more often than its value.
 	case w.Capital && (!w.Stop || w.Whole != "") && !opens && strings.ToUpper(typed[:len(typed)-1]) != typed[:len(typed)-1], chinese && !w.Wide():

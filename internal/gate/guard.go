@@ -29,13 +29,17 @@ func weighWords(table model.Table, cues []string) Words {
 // ReadAct weighs a command or a path beside a passage.
 func ReadAct(weights *model.Weights, call, passage string) Act {
 	const most = 60 // words: what follows is a message or a file's content
+	cutPaths := strings.NewReplacer("/", " ", ".", " ")
 	words := func(text string) []string {
-		all := shellWords(strings.NewReplacer("/", " ", ".", " ").Replace(text))
+		all := shellWords(cutPaths.Replace(text))
 		return all[:min(len(all), most)]
 	}
 	cues := words(call)
 	for command := range strings.FieldsFuncSeq(call, endsCommand) {
-		if opening := words(command); len(opening) > 1 && len(cues) < most {
+		if len(cues) >= most {
+			break
+		}
+		if opening := words(command); len(opening) > 1 {
 			cues = append(cues, opening[0]+" "+opening[1])
 		}
 	}

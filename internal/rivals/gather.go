@@ -116,6 +116,11 @@ func (s *finding) allowed(f rank.File) func(passage int) bool {
 	return func(i int) bool { return !s.Filter.Hides(f.Doc.Passages[i].Date) && about(i) }
 }
 
+// areApart reports files of two projects.
+func (s *finding) areApart(a, b rank.File) bool {
+	return s.Rules != nil && s.Rules.Apart(&a.Doc.Info, &b.Doc.Info)
+}
+
 // isLaterLine reports two passages of one file whose own dates tell that the second came later.
 func (s *finding) isLaterLine(a, b rank.Passage) bool {
 	return a.Doc.ID == b.Doc.ID && s.isCertain(a, b) && s.order(a, b) < 0

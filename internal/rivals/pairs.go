@@ -24,7 +24,7 @@ func (s *finding) check(ctx context.Context, anchors []Side) error {
 	var shared []string
 	for _, anchor := range anchors {
 		for _, other := range s.met {
-			if other.Passage.Is(anchor.Passage) || slices.ContainsFunc(s.checked, other.is) || s.Rules != nil && s.Rules.Apart(&anchor.File.Doc.Info, &other.File.Doc.Info) {
+			if other.Passage.Is(anchor.Passage) || slices.ContainsFunc(s.checked, other.is) || s.areApart(anchor.File, other.File) {
 				continue
 			}
 			pair := s.arrange(anchor, other)

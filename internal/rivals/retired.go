@@ -50,10 +50,14 @@ func (s *finding) mentionsOf(ctx context.Context, name *conflict.Name, anchor Si
 	}
 	files, err := s.load(ctx, entries)
 	var sides []Side
+	hash := analysis.Hash(name.Terms[0])
 	for _, f := range files {
-		allowed, hash := s.allowed(f), analysis.Hash(name.Terms[0])
+		if s.areApart(anchor.File, f) {
+			continue
+		}
+		allowed := s.allowed(f)
 		for i := range f.Doc.Passages {
-			if !slices.Contains(f.Doc.PassageTerms(i), hash) || !allowed(i) || s.Rules != nil && s.Rules.Apart(&anchor.File.Doc.Info, &f.Doc.Info) {
+			if !slices.Contains(f.Doc.PassageTerms(i), hash) || !allowed(i) {
 				continue
 			}
 			sides = append(sides, slices.DeleteFunc(s.readBest(rank.Passage{Candidate: f.Candidate, Index: i}, nil, 0), func(side Side) bool {

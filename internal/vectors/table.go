@@ -151,8 +151,7 @@ func (t *Table) Rows(keys []uint64) []Row {
 func (t *Table) Vector(row Row) (v Vector, found bool) {
 	_ = t.read(func() { // what cannot be read is not found
 		if row != Absent && t.record(row).intact() {
-			v = t.record(row).vector()
-			v.values, found = slices.Clone(v.values), true
+			v, found = t.record(row).vector().clone(), true
 		}
 	})
 	return v, found
@@ -192,10 +191,7 @@ func (t *Table) item(row Row) (item Item, err error) {
 	if item.Tokens, err = t.readTokens(row, nil); err != nil {
 		return item, err
 	}
-	err = t.read(func() {
-		item.Key, item.Vector = t.record(row).key(), t.record(row).vector()
-		item.Vector.values = slices.Clone(item.Vector.values)
-	})
+	err = t.read(func() { item.Key, item.Vector = t.record(row).key(), t.record(row).vector().clone() })
 	return item, err
 }
 

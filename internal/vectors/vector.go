@@ -1,6 +1,9 @@
 package vectors
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Vector is a direction, rounded as it is stored.
 type Vector struct {
@@ -32,6 +35,11 @@ func (v Vector) Floats() []float32 {
 		floats[i] = float32(value) * v.scale
 	}
 	return floats
+}
+
+func (v Vector) clone() Vector {
+	v.values = slices.Clone(v.values)
+	return v
 }
 
 func (v Vector) cosine(other Vector) float32 {
