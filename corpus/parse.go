@@ -15,20 +15,16 @@ import (
 )
 
 // Version changes whenever the same file would parse differently, which rebuilds every index.
-const Version = 5
+const Version = 6
 
 // maxLines bounds a file's memory, since each line that is not blank can be a passage.
 const maxLines = 2_000_000
-
-var dateKeys = []string{
-	"updated_at", "metadata.modified", "updated", "modified", "last_updated", "date", "timestamp", "created", "created_at",
-}
 
 // Keys that describe a file and say nothing worth quoting. Every other value is searchable.
 var structuralKeys = append([]string{
 	"name", "title", "type", "scope", "project", "project_id", "project_name", "deprecated", "deprecated_at",
 	"permalink", "id", "tags", "aliases", "alias", "generated_by", "metadata.type", "metadata.node_type", "metadata.originsessionid",
-}, dateKeys...)
+}, markdown.DateKeys...)
 
 // parse reads one file that lies at a known place in its layout.
 func parse(id string, data []byte, modified time.Time, at place) (*Document, error) {
@@ -61,7 +57,7 @@ func parse(id string, data []byte, modified time.Time, at place) (*Document, err
 	describe(doc, &front, blocks)
 	dateDocument(doc, &front, visible[front.End:], blocks)
 	classify(doc, &front, at)
-	doc.Tags, doc.Expires = tagsOf(&front, visible, blocks), expiry(&front)
+	doc.Tags, doc.Expires = tagsOf(&front, visible, blocks), front.Expiry()
 	said := declaredStanding(&front)
 	said.add(announcedStanding(visible, blocks))
 	doc.Replaces, doc.ReplacedBy = said.replaces, said.replacedBy
@@ -112,11 +108,8 @@ func dateDocument(doc *Document, front *markdown.Frontmatter, body string, block
 			doc.Covers = own
 		}
 	}
-	for _, key := range dateKeys {
-		if date, _, ok := calendar.Find(front.Text(key)); ok {
-			doc.Date = Date{date, FromFrontmatter}
-			return
-		}
+	if date, ok := front.Date(); ok {
+		doc.Date = Date{date, FromFrontmatter}
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/recall/recall/internal/calendar"
 	"github.com/recall/recall/internal/markdown"
 )
 
@@ -36,14 +35,9 @@ func replacedBy(names []string) standing {
 	return standing{replacedBy: names[0]}
 }
 
-// plainKey makes one key of superseded_by, superseded-by, supersededBy and metadata.superseded_by.
-func plainKey(key string) string {
-	return strings.Map(letterOnly, strings.TrimPrefix(key, "metadata."))
-}
-
 func declaredStanding(front *markdown.Frontmatter) (s standing) {
 	for _, f := range front.Fields {
-		switch plainKey(f.Key) {
+		switch f.PlainKey() {
 		case "supersedes", "supercedes", "replaces", "obsoletes":
 			s.replaces = append(s.replaces, namesIn(f.Values)...)
 		case "supersededby", "supercededby", "replacedby", "obsoletedby":
@@ -78,21 +72,4 @@ func statusStanding(status string) standing {
 		}
 	}
 	return replacedBy(nil)
-}
-
-var expiryKeys = []string{
-	"validuntil", "expiresat", "expires", "expireson", "validto", "validthrough", "expiry", "expirydate", "expiration", "expirationdate",
-}
-
-// expiry returns the day, week or month after which a note says that it no longer holds.
-func expiry(front *markdown.Frontmatter) calendar.Date {
-	best, keys := calendar.Date{}, expiryKeys
-	for _, f := range front.Fields {
-		if rank := slices.Index(keys, plainKey(f.Key)); rank >= 0 {
-			if date, ok := calendar.InPath(strings.Join(f.Values, ", ")); ok {
-				best, keys = date, keys[:rank]
-			}
-		}
-	}
-	return best
 }

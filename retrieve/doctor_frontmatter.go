@@ -2,14 +2,12 @@ package retrieve
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/index"
-	"github.com/recall/recall/internal/calendar"
+	"github.com/recall/recall/internal/markdown"
 )
 
 // The reader guesses its way past bad YAML and says only that it did. Here the lines
@@ -17,34 +15,30 @@ import (
 
 // frontmatterFaults returns the faults of a file's frontmatter, and whether one of them is a date that cannot be read.
 func frontmatterFaults(doc *index.Document) (faults []Finding, badDate bool) {
-	lines, first := yamlLines(doc.Text)
-	keys := len(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !startsKey(line) }))
-	guessed := slices.ContainsFunc(doc.Repairs, isAboutFrontmatter)
-	// A first line without a colon makes the reader take the whole block for prose, with no repair.
-	if !guessed && 2*keys < len(lines) || keys == 0 {
-		lines = nil
+	front := markdown.ReadFrontmatter(doc.Text)
+	report := func(fault Finding, start int) {
+		fault.ID, fault.Line = doc.ID, strings.Count(doc.Text[:start], "\n")+1+fault.Line
+		faults = append(faults, fault)
 	}
-	for at := 0; at < len(lines); {
-		entry := lines[at:]
-		if next := slices.IndexFunc(entry[1:], startsKey); next >= 0 {
-			entry = entry[:next+1]
+	if len(front.Repairs) > 0 || front.Form == markdown.None {
+		for _, entry := range front.Entries {
+			if fault, found := yamlFault(strings.Split(doc.Text[entry.Start:entry.End], "\n")); found {
+				report(fault, entry.Start)
+			}
 		}
-		fault, found := dateFault(entry, doc.Date.Source)
-		if badDate = badDate || found; !found && (guessed || !startsKey(entry[0])) {
-			fault, found = yamlFault(entry)
-		}
-		if found {
-			fault.ID, fault.Line = doc.ID, first+at+fault.Line
-			faults = append(faults, fault)
-		}
-		at += len(entry)
 	}
-	if len(faults) > 0 {
-		return faults, badDate
+	if len(faults) == 0 {
+		for _, repair := range doc.Repairs {
+			if isAboutFrontmatter(repair) {
+				faults = append(faults, Finding{ID: doc.ID, Problem: sentence(repair), Remedy: repairRemedy(repair)})
+			}
+		}
 	}
-	for _, repair := range doc.Repairs {
-		if isAboutFrontmatter(repair) {
-			faults = append(faults, Finding{ID: doc.ID, Problem: sentence(repair), Remedy: repairRemedy(repair)})
+	for _, field := range front.Fields {
+		// In a note that has a date, "expires: never" is no mistake.
+		if field.IsUnreadDate() && (!doc.Date.Source.Stated() || strings.ContainsAny(field.Text(), "0123456789")) {
+			badDate = true
+			report(Finding{Problem: fmt.Sprintf("The value of %s, %.40q, is no date, so it was ignored.", field.Key, field.Text()), Remedy: "Write a day that exists, as YYYY-MM-DD."}, field.Start)
 		}
 	}
 	return faults, badDate
@@ -62,46 +56,9 @@ func repairRemedy(repair string) string {
 	return "Correct it; other tools may reject the file as it is."
 }
 
-// yamlLines returns the lines between a file's opening and closing dashes, and the number of the first.
-func yamlLines(text string) (lines []string, first int) {
-	const most = 500
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		switch line = strings.TrimRight(line, " \t\n"); {
-		case first == 0 && line == "":
-		case first == 0 && line == "---":
-			first = number + 1
-		case first == 0 || len(lines) == most:
-			return nil, 0
-		case line == "---" || line == "...":
-			return lines, first
-		default:
-			lines = append(lines, line)
-		}
-	}
-	return nil, 0
-}
-
-func startsKey(line string) bool {
-	return strings.IndexAny(line, ":：") > 0 && !strings.ContainsAny(line[:1], " \t-#")
-}
-
 // isYAML reports whether the lines can follow an ordinary key of a frontmatter.
 func isYAML(lines []string) bool {
 	return yaml.Unmarshal([]byte("before: {}\n"+strings.Join(lines, "\n")+"\n"), new(yaml.Node)) == nil
-}
-
-// dateFault checks the keys that date a note. Its Line counts from the entry's first, as 0.
-func dateFault(entry []string, source corpus.DateSource) (Finding, bool) {
-	key, value, _ := strings.Cut(entry[0], ":")
-	value = strings.Trim(value, ` "'`)
-	dates := slices.Contains(strings.Fields("updated_at updated modified last_updated date created created_at valid_until expires_at"), strings.ToLower(key))
-	numeric := value != "" && value[0] >= '0' && value[0] <= '9'
-	if _, _, read := calendar.Find(value); read || !dates || value == "" || !numeric && source.Stated() {
-		return Finding{}, false
-	}
-	return Finding{Problem: fmt.Sprintf("The value of %s, %.40q, is no date, so it was ignored.", key, value), Remedy: "Write a day that exists, as YYYY-MM-DD."}, true
 }
 
 // yamlFault checks a top-level key with the lines below it. Its Line counts from the entry's first, as 0.

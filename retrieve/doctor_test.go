@@ -40,6 +40,7 @@ func TestDoctorNamesTheLineAndTheCauseOfBadFrontmatter(t *testing.T) {
 		{"metadata:\n  note: Stage: design", 3, "unquoted colon", "metadata:\n  note: \"Stage: design\""},
 		{"name: \"a\" and b", 2, "not valid YAML", "name: '\"a\" and b'"},
 		{"name: a\nupdated_at: 2026-13-45", 3, "is no date", "name: a\nupdated_at: 2026-12-04"},
+		{"date: 2026-02-03\nmetadata:\n  modified: 2026-13-45", 3, "is no date", "date: 2026-02-03\nvalidUntil: 2027-W40\nexpires: never"},
 		{"date: last week", 2, "is no date", "date: 2026-02-03"},
 	}
 	bad, mended := make(map[string]string), make(map[string]string)

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,10 +47,6 @@ func (t *Text) Key(key string) string { return t.frontmatter().Text(key) }
 // SetKey sets a top-level key, adding frontmatter if there is none. The value is
 // given as one line of YAML, and is written in the syntax that the frontmatter has.
 func (t *Text) SetKey(key, value string) {
-	if t.frontmatter().IsOffMargin() {
-		t.changed, t.refusal = true, errors.New("the keys of its frontmatter are indented or in braces; put each at the start of a line of its own")
-		return
-	}
 	parsed := markdown.ParseValue(value)
 	if !t.file.CanSpell(value) {
 		parsed = parsed.InASCII()
@@ -94,7 +91,7 @@ func Scalar(value string) string { return markdown.Scalar(value) }
 // IsNote reports whether the text opens with fenced frontmatter, as a whole note does.
 func (t *Text) IsNote() bool {
 	front := t.frontmatter()
-	return (front.Form == markdown.YAML || front.Form == markdown.TOML) && len(front.Fields) > 0
+	return slices.Contains([]markdown.Form{markdown.YAML, markdown.Braced, markdown.TOML}, front.Form) && len(front.Fields) > 0
 }
 
 // TakeKeys sets the keys of another text's frontmatter that this one lacks. A nested key moves to the top level.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
@@ -24,6 +25,8 @@ var tops = []string{
 	"+++\nAn ornament.\n+++\n", "+++\ntitle = 'never closed'\n", "{{template}}\n", "std::vector is fine\n",
 	"---\nname: a\n---\n", "\n  ---\n# theirs\nDescription: >\n  old\n\n  text\ntags:\n- a\n\n...\n", "---\ndescription: Stage: design # soon\nname：a\nloose line\n---\n",
 	"---\ndescription:\ndescription: twice\n---\n", "---yaml\ndescription: ~\n---\n",
+	"---\n  name: a\n  # theirs\n  description: >\n    old\n\n    text\n  tags:\n  - a\n---\n", "---\n name: a\ntags: b\n---\n",
+	"---\n{name: a, description: 'old, text', tags: [b]}\n---\n", "---\n{\n  description: old, # why\n  metadata: {type: user},\n}\n---\n", "---\n{name: a # why\n}\n---\n",
 	"+++\n+++\n", "+++\n# theirs\ntitle = 'a' # why\ndescription = '''\nold\n'''\n\n[extra]\ndescription = 'theirs'\n+++\n", "+++\n[extra]\nb = 1\n+++\n",
 	"+++\ndescription = not quoted\nloose line\n+++\n", "---toml\ntitle = \"a\"\n---\n",
 	"{}\n", `{"title":"a","description":{"b":1}}` + "\n", "{\n  \"description\": null,\n  \"tags\": [\n    \"a\"\n  ]\n}\n", "---\n{\n\t\"title\": \"a\"\n}\n---\n", ";;;\n{ \"title\": \"a\" }\n;;;\n",
@@ -88,6 +91,11 @@ func TestAKeyIsSetInPlace(t *testing.T) {
 		"---\nmetadata: { deprecated: true }\n---",
 		"---\nmetadata:\n  note: fix: retry\n  deprecated: true # since May\n---",
 		"---\nmetadata.deprecated: true\n---",
+		"---\nmetadata: {\n  deprecated: true, # since May\n  b: 'a #1'\n}\n---",
+		"---\n  b: 1\n  deprecated: true\n---",
+		"---\n  metadata:\n    b: 1\n    deprecated: true\n---",
+		"---\n{é: 1, deprecated: true, b: 2}\n---",
+		"---\n{é: 1, metadata: {b: 2, deprecated: true}}\n---",
 		"+++\ndeprecated=true # since May\n+++",
 		"+++\n[metadata]\n  deprecated = true\n+++",
 		"+++\nmetadata = { b = 1, deprecated = true }\n+++",
@@ -124,6 +132,25 @@ func TestTOMLAndJSONStayValid(t *testing.T) {
 			}
 			edittest.Must(r, unmarshal([]byte(strings.Trim(strings.TrimSuffix(text.String(), "\nbody\n"), "+")), &strict))
 			if strict.Name != value || !strict.Deprecated || len(strict.Aliases) != 2 || strict.Updated.Day() != 4 {
+				r.Fatalf("%q reads as %+v", text.String(), strict)
+			}
+		}
+	})
+}
+
+func TestYAMLOffTheMarginStaysValid(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		value := edittest.Awkward().Draw(r, "value")
+		for _, top := range []string{"  title: a\n  name: b", "{title: a}", "{name: b, title: a,}", "{\n  title: a # why\n}"} {
+			text := edit.TextOf("---\n" + top + "\n---\nbody\n")
+			text.SetKey("name", edit.Scalar(value))
+			text.SetKey("aliases", `["a", b]`)
+			var strict struct {
+				Title, Name string
+				Aliases     []string
+			}
+			edittest.Must(r, yaml.Unmarshal([]byte(text.String()), &strict))
+			if strict.Title != "a" || strict.Name != value || len(strict.Aliases) != 2 {
 				r.Fatalf("%q reads as %+v", text.String(), strict)
 			}
 		}

@@ -18,6 +18,7 @@ type Form uint8
 const (
 	None Form = iota
 	YAML
+	Braced // YAML as one {key: value} mapping, as PyYAML writes a flat one
 	TOML
 	JSON
 	Logseq
@@ -37,9 +38,11 @@ type Frontmatter struct {
 	Fields  []Field
 	End     int      // where the body starts
 	Repairs []string // what had to be guessed to read it
+	Entries []Entry  // of YAML by lines; where the block could not be read, those that may be why
 
 	text   string
-	start  int // of its first line
+	margin string // of YAML's keys
+	start  int    // of its first line
 	slots  []slot
 	newKey int // where another top-level key can go
 }
@@ -69,12 +72,14 @@ func ReadFrontmatter(text string) Frontmatter {
 	default:
 		why = f.readLogseq()
 	}
-	if why != "" {
-		return Frontmatter{text: text, Repairs: []string{"the frontmatter " + why + ", so it was read as text"}}
-	} else if f.Form == None {
-		return Frontmatter{text: text}
+	if why == "" && f.Form != None {
+		return f
 	}
-	return f
+	unread := Frontmatter{text: text, Entries: f.Entries}
+	if why != "" {
+		unread.Repairs = []string{"the frontmatter " + why + ", so it was read as text"}
+	}
+	return unread
 }
 
 func tooLong() string { return fmt.Sprintf("is over the limit of %d KB", MaxFrontmatter>>10) }

@@ -3,8 +3,6 @@ package markdown
 import (
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // Frontmatter is changed a key at a time, never parsed and written out again:
@@ -25,17 +23,6 @@ func (f *Frontmatter) find(key string) int {
 	return slices.IndexFunc(f.slots, func(s slot) bool { return s.key == key })
 }
 
-// IsOffMargin reports whether the note opens with YAML whose keys are in braces or all indented. No key can be added to that line by line.
-func (f *Frontmatter) IsOffMargin() bool {
-	inside, opened := strings.CutPrefix(f.text, "---\n")
-	inside, _, closed := strings.Cut(inside, "\n---")
-	if !opened || !closed || f.Form == JSON || !IsIndented(inside) && !strings.HasPrefix(inside, "{") || len(inside) > maxYAMLValue {
-		return false
-	}
-	var root yaml.Node
-	return yaml.Unmarshal([]byte(inside), &root) == nil && len(root.Content) == 1 && root.Content[0].Kind == yaml.MappingNode
-}
-
 // Set gives a key a value wherever it is written, or else adds it at the top level.
 // A note with no frontmatter gets YAML. The last change comes first, so that all can be applied in turn.
 func (f *Frontmatter) Set(key string, value Value) (changes []Change) {
@@ -46,7 +33,7 @@ func (f *Frontmatter) Set(key string, value Value) (changes []Change) {
 		}
 		old := f.text[s.value:s.valueEnd]
 		gap := old[:len(old)-len(strings.TrimLeft(old, " \t"))]
-		if gap == "" && (f.Form == YAML || f.Form == Logseq) {
+		if gap == "" && f.Form != TOML && f.Form != JSON {
 			gap = " "
 		}
 		change := Change{s.value, s.valueEnd, gap + spelt}
@@ -65,13 +52,13 @@ func (f *Frontmatter) add(key, value string) Change {
 	at := f.newKey
 	switch f.Form {
 	case YAML:
-		return Change{at, at, key + ": " + value + "\n"}
+		return Change{at, at, f.margin + key + ": " + value + "\n"}
 	case TOML:
 		return Change{at, at, key + " = " + value + "\n"}
 	case Logseq:
 		margin := strings.Repeat(" ", f.slots[0].start-f.start)
 		return Change{at, at, margin + key + ":: " + value + "\n"}
-	case JSON:
+	case JSON, Braced:
 		member := `"` + key + `": ` + value
 		if len(f.slots) == 0 {
 			return Change{at, at, member}
@@ -114,7 +101,7 @@ func (f *Frontmatter) removal(i int) Change {
 	switch {
 	case f.Form == Logseq && i == 0 && len(f.slots) > 1:
 		return Change{Start: s.start, End: f.slots[1].start} // the next property takes over the list marker
-	case f.Form != JSON:
+	case f.Form != JSON && f.Form != Braced:
 		return lines
 	}
 	if before, comma := strings.CutSuffix(strings.TrimRight(f.text[:s.start], " \t\n"), ","); comma {

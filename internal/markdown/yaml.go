@@ -15,50 +15,53 @@ import (
 
 // readYAML reads from below the opening rule. It says why, if what was meant as frontmatter cannot be read.
 func (f *Frontmatter) readYAML(at int) (why string) {
-	text := f.text
-	if isHeadingBelowRule(text[at:]) {
+	if isHeadingBelowRule(f.text[at:]) {
 		return ""
 	}
-	keyStart, keyEnd, commented, bare := -1, -1, false, false
-	flush := func() {
-		if keyStart >= 0 {
-			f.addYAMLKey(keyStart, keyEnd)
-		}
+	b := cutYAML(f.text, at)
+	if b.end > 0 && f.readBraced(at, b) {
+		return ""
 	}
-	for line := range strings.Lines(text[at:]) {
-		trimmed := strings.TrimRight(line, " \t\n")
-		switch closing := trimmed == "---" || trimmed == "..."; {
-		case at+len(line) > MaxFrontmatter:
-			return tooLong()
-		case closing && commented && keyStart < 0:
-			return "" // a heading between two rules
-		case closing:
-			flush()
-			f.Form, f.newKey, f.End = YAML, at, at+len(line)
-			return ""
-		case trimmed == "":
-		case trimmed[0] == '#' && !strings.HasPrefix(trimmed, "##"):
-			commented = true
-		case isKeyLine(trimmed):
-			flush()
-			keyStart, keyEnd, bare = at, at+len(trimmed), strings.HasSuffix(trimmed, ":")
-		case keyStart < 0:
-			return "" // a rule above prose
-		case text[at-2] == '\n' && !IsIndented(line) && (!bare || line[0] != '-'):
-			return unclosed("---") // the body has begun
-		default:
-			keyEnd = at + len(trimmed)
-		}
-		at += len(line)
+	switch f.Entries = b.suspects(); {
+	case b.keyless, b.end > 0 && b.commented && b.keys == 0:
+		return "" // a rule above prose, or a heading between two rules
+	case b.tooLong && b.stray == 0:
+		return tooLong()
+	case b.end == 0 || b.stray > 0:
+		return unclosed("---")
 	}
-	return unclosed("---")
+	f.Form, f.Entries, f.newKey, f.End = YAML, b.entries, b.closer, b.end
+	for i, e := range b.entries {
+		margin := indentOf(f.text[e.Start:])
+		if i > 0 && margin != f.margin {
+			f.repaired(f.slotAt("", e.Start, e.End).key, "is not lined up with the one above")
+		}
+		f.margin = margin
+		f.addYAMLKey(e.Start, e.End)
+	}
+	return ""
 }
 
 func isHeadingBelowRule(below string) bool { return strings.HasPrefix(below, "\n#") }
 
-func isKeyLine(line string) bool {
-	key, _, ok := cutKey(line)
-	return ok && key != "" && len(key) <= 64 && !strings.ContainsAny(line[:1], " \t-*>|[#") && strings.Count(key, " ") <= 2
+// readBraced reads a block that is one mapping in braces.
+func (f *Frontmatter) readBraced(at int, b yamlBlock) bool {
+	inside := f.text[at:b.closer]
+	var root yaml.Node
+	if !strings.HasPrefix(strings.TrimSpace(inside), "{") || len(inside) > maxYAMLValue ||
+		yaml.Unmarshal([]byte(inside), &root) != nil || len(root.Content) != 1 || root.Content[0].Style != yaml.FlowStyle {
+		return false
+	}
+	f.Form, f.newKey, f.End = Braced, at+strings.IndexByte(inside, '{')+1, b.end
+	starts := f.keyOffsets(slot{start: at, end: b.closer}, root.Content[0])
+	for i, start := range starts[:len(starts)-1] {
+		if entry := trimEntry(f.text[start:max(start, starts[i+1])], true); strings.Contains(entry, ":") {
+			top := len(f.slots)
+			f.addYAMLKey(start, start+len(entry))
+			f.newKey = f.slots[top].valueEnd
+		}
+	}
+	return true
 }
 
 // cutKey returns the key that text opens with, and the offset after its colon.
@@ -200,7 +203,7 @@ func (f *Frontmatter) keyOffsets(s slot, mapping *yaml.Node) (offsets []int) {
 	return append(offsets, s.end)
 }
 
-// trimEntry drops the comment lines and the comma that lie between an entry of a mapping and the next.
+// trimEntry drops the comments and the comma that lie between an entry of a mapping and the next.
 func trimEntry(entry string, flow bool) string {
 	for {
 		entry = strings.TrimRight(entry, " \t\n")
@@ -210,10 +213,18 @@ func trimEntry(entry string, flow bool) string {
 		}
 		entry = entry[:last]
 	}
-	if flow {
-		return strings.TrimSuffix(entry, ",")
+	if !flow {
+		return entry
 	}
-	return entry
+	const mostTries = 8
+	for at, tries := lineStart(entry, len(entry)), 0; tries < mostTries && strings.Contains(entry[at:], " #"); at, tries = at+1, tries+1 {
+		at += strings.Index(entry[at:], " #")
+		if yaml.Unmarshal([]byte("{"+entry[:at]+"}"), new(yaml.Node)) == nil { // or it was cut within quotes
+			entry = strings.TrimRight(entry[:at], " \t")
+			break
+		}
+	}
+	return strings.TrimSuffix(entry, ",")
 }
 
 // beforeComment ends a slot's value before the comment on its line.
