@@ -88,7 +88,7 @@ func (m *markupFinder) inLine(first, end int, inHTML bool) int {
 			return end
 		}
 		if at += i; m.text[at] == '`' {
-			at += codeSpanLength(m.text[at:end])
+			at += markdown.CodeSpanLength(m.text[at:end])
 			continue
 		}
 		to, mark := m.markupAt(at, at == first, inHTML)
@@ -153,13 +153,4 @@ func tagName(text string) string {
 		return text[:end]
 	}
 	return ""
-}
-
-// codeSpanLength measures the code span that text opens with, or its backticks if nothing closes them.
-func codeSpanLength(text string) int {
-	ticks := len(text) - len(strings.TrimLeft(text, "`"))
-	if i := strings.Index(text[ticks:], text[:ticks]); i >= 0 {
-		return ticks + i + ticks
-	}
-	return ticks
 }

@@ -66,6 +66,7 @@ func parse(id string, data []byte, modified time.Time, at place) (*Document, err
 	c := cutter{doc: doc, text: visible, dropLinks: at.Index, observations: findObservations(doc, visible)}
 	c.cutFile(&front, dropHollow(visible, blocks, strings.EqualFold(path.Ext(id), ".mdx")))
 	restoreOffsets(doc.Passages, doc.Omissions)
+	dateEarlierText(doc)
 	locate(doc)
 	return doc, nil
 }

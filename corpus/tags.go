@@ -43,7 +43,7 @@ func appendHashtags(tags []string, text string) []string {
 			return tags
 		}
 		if at += i; text[at] == '`' {
-			at += codeSpanLength(text[at:])
+			at += markdown.CodeSpanLength(text[at:])
 			continue
 		}
 		opensWord := at == 0 || text[at-1] <= ' '

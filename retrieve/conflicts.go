@@ -30,8 +30,8 @@ type Conflict struct {
 func describe(c rivals.Pair, offset int) Conflict {
 	newer, older := c.Newer.Passage, c.Older.Passage
 	return Conflict{
-		Newer: newer.Doc.ID, NewerLine: newer.Source().Line, NewerDate: newer.Source().Date.Format(offset),
-		Older: older.Doc.ID, OlderLine: older.Source().Line, OlderDate: older.Source().Date.Format(offset),
+		Newer: newer.Doc.ID, NewerLine: c.Newer.Line(), NewerDate: newer.Source().Date.Format(offset),
+		Older: older.Doc.ID, OlderLine: c.Older.Line(), OlderDate: older.Source().Date.Format(offset),
 		Reason: string(c.Reason), Uncertain: c.Uncertain,
 	}
 }
@@ -66,11 +66,12 @@ func groundsOf(c rivals.Pair) (grounds route.Signals) {
 func (e *Engine) Conflicts(ctx context.Context, ids ...string) ([]StatementPair, error) {
 	return withView(ctx, e, func(view index.View) ([]StatementPair, error) {
 		memory, filter := e.memory(ctx, view), e.filter()
-		_, filter.Offset = time.Now().Zone()
+		now := time.Now()
+		_, filter.Offset = now.Zone()
 		entries := slices.DeleteFunc(slices.Clone(view.Catalog().Entries), func(entry *index.Entry) bool {
 			return !filter.Admits(entry) || len(ids) > 0 && !slices.Contains(ids, entry.ID)
 		})
-		finder := rivals.Finder{Reader: conflict.Reader{Vocabulary: memory.Vocabulary, Weights: memory.Weights}, View: view, Filter: filter}
+		finder := rivals.Finder{Reader: conflict.Reader{Vocabulary: memory.Vocabulary, Weights: memory.Weights}, View: view, Filter: filter, Now: now}
 		found, err := finder.Review(ctx, memory.Projects, entries)
 		pairs := make([]StatementPair, len(found))
 		for i, pair := range found {

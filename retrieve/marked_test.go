@@ -53,7 +53,7 @@ func TestRivalsBringInNothingForbidden(t *testing.T) {
 		},
 		"an earlier note called newer": {
 			tree: notes{"a.md": datedNote("2025-01-05", "I moved from Kakoune to Lapce as my editor."), "b.md": datedNote("2026-06-05", "My editor is Kakoune.")},
-			args: retrieve.SearchArgs{Query: "which editor do I use"}, wanted: "says that it replaces", refused: "is newer",
+			args: retrieve.SearchArgs{Query: "which editor do I use"}, wanted: "though it is dated earlier", refused: "is newer",
 		},
 	} {
 		engine := c.tree.open(t)

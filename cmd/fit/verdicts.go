@@ -9,6 +9,7 @@ import (
 
 	"github.com/recall/recall/internal/model"
 	"github.com/recall/recall/internal/search"
+	"github.com/recall/recall/internal/store"
 )
 
 // A verdict is a pair that the doctor might list, by its places, and whether a reader found it real.
@@ -41,8 +42,13 @@ func (l *listing) add(ctx context.Context, trees []*tree, weights *model.Weights
 			return err
 		}
 		for _, p := range pairs {
+			older, olderErr := t.passageLine(ctx, p.Older, p.OlderLine)
+			newer, newerErr := t.passageLine(ctx, p.Newer, p.NewerLine)
+			if err := errors.Join(olderErr, newerErr); err != nil {
+				return err
+			}
 			is := func(real bool) bool {
-				return slices.Contains(t.verdicts, verdict{p.Older, p.Newer, p.OlderLine, p.NewerLine, real})
+				return slices.Contains(t.verdicts, verdict{p.Older, p.Newer, older, newer, real})
 			}
 			l.Listed++
 			if is(true) {
@@ -54,4 +60,18 @@ func (l *listing) add(ctx context.Context, trees []*tree, weights *model.Weights
 		}
 	}
 	return nil
+}
+
+// passageLine returns the first line of the passage that holds a line, by which a verdict names it.
+func (t *tree) passageLine(ctx context.Context, id string, line int) (int, error) {
+	docs, err := t.view.Documents(ctx, []*store.Entry{t.view.Catalog().Find(id)})
+	if err != nil {
+		return 0, err
+	}
+	for _, p := range slices.Backward(docs[0].Passages) {
+		if p.Line <= line {
+			return p.Line, nil
+		}
+	}
+	return line, nil
 }

@@ -32,6 +32,8 @@ func TestValues(t *testing.T) {
 		{"60s", "1 minute"}, {"500 ms", "0.5 s"}, {"12 months", "1 year"}, {"30 days", "1 month"}, {"两个小时", "120 min"}, {"二十五天", "25 days"},
 		{"2k", "2,000"}, {"1,50 euros", "€1.50"}, {"$1.5k", "USD 1500"}, {"3万元", "¥30000"}, {"1GiB", "1024 MB"}, {"six weeks", "42 days"},
 		{"2 pm", "14:00"}, {"12am", "0:00"}, {"下午3点半", "15:30"}, {"周五", "Fridays"}, {"July 6", "2026-07-06"}, {"7月6日", "6 July"}, {"v1.2.0", "v1.2"},
+		{"1h30m", "90 minutes"}, {"1 hour 30 minutes", "5400s"}, {"1小时30分钟", "1.5 h"}, {"5m", "300s"}, {"$1.5M", "$1,500,000"}, {"£2m", "2 million pounds"}, {"1M", "1,000,000"},
+		{"twenty-five", "25"}, {"ninety days", "90 days"}, {"2.30pm", "14:30"}, {"$500 a month", "$6000 per year"}, {"$500/month", "$500"}, {"Ruby 3.0", "Ruby 3"}, {"200°C", "200 ℃"},
 	} {
 		if a, b := only(c[0]), only(c[1]); !a.equals(b) || !b.equals(a) || a.rivals(b) {
 			t.Errorf("%q are not equal: %+v, %+v", c, a, b)
@@ -40,6 +42,7 @@ func TestValues(t *testing.T) {
 	for _, c := range [][2]string{
 		{"10 MB", "10 GB"}, {"9 am", "9 pm"}, {"$500", "€500"}, {"2027-07-06", "2037-07-06"}, {"60s", "61s"}, {"6周", "6个月"},
 		{"8443", "9443"}, {"3 retries", "five retries"}, {"5%", "8%"}, {"-5 degrees", "5 degrees"}, {"1.6.2", "1.6.3"}, {"Monday", "周二"},
+		{"Python 3.1", "Python 3.10"}, {"$500 per month", "$500 a year"}, {"100 requests per second", "100 requests/min"}, {"200°C", "200°F"}, {"1h30m", "1h"}, {"twenty-five", "twenty"},
 	} {
 		if a, b := only(c[0]), only(c[1]); !a.rivals(b) || !b.rivals(a) {
 			t.Errorf("%q are no rivals: %+v, %+v", c, a, b)

@@ -152,9 +152,29 @@ func (p Pair) Replaced() (plainly float64) {
 	return min(plainly, 1)
 }
 
+// IsUndoneBy reports whether a still later statement tells of a return to what the newer took from the older.
+func (p Pair) IsUndoneBy(later *Statement) bool {
+	isGivenAgain := func(v *value) bool {
+		isRival := func(n *value) bool { return !n.old && v.rivals(n) && !p.Older.gives(n) && !later.gives(n) }
+		return !v.old && v.kind != code && v.kind != reference && later.gives(v) && !p.Newer.gives(v) && slices.ContainsFunc(p.Newer.values, isRival)
+	}
+	isSaidAgain := func(w word) bool {
+		again := later.find(w.hash)
+		return w.old && !w.made && !w.common && again != nil && !again.old && p.Older.find(w.hash) != nil
+	}
+	return !later.negative && ((later.returns || later.Changes()) && slices.ContainsFunc(p.Older.values, isGivenAgain) || later.returns && slices.ContainsFunc(p.Newer.words, isSaidAgain))
+}
+
+// Returns reports whether the statement may be saying that something holds again.
+func (s *Statement) Returns() bool { return s.returns }
+
 // Agree reports whether the newer has nothing to set against the older: it gives the same value and no rival one, or has no word of its own.
 func (p Pair) Agree() bool {
-	qualifier, end, _ := sideOf(p.Newer, p.Older).own(nil)
+	newer := sideOf(p.Newer, p.Older)
+	if held, _ := newer.share(func(*word) bool { return true }); held == 1 && p.Older.negative && p.Newer.negative && p.Newer.amounts() == 0 {
+		return true // "no longer" beside "not"
+	}
+	qualifier, end, _ := newer.own(nil)
 	if qualifier+end >= 1 || p.Older.negative != p.Newer.negative || p.Replaced() == 1 {
 		return false
 	}

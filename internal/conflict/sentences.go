@@ -3,7 +3,6 @@ package conflict
 import (
 	"strings"
 
-	"github.com/recall/recall/internal/calendar"
 	"github.com/recall/recall/internal/lexicon"
 	"github.com/recall/recall/internal/markdown"
 )
@@ -25,23 +24,6 @@ func withoutTargets(text string) string {
 	before, after, found := strings.Cut(text, "](")
 	if _, rest, closed := strings.Cut(after, ")"); found && closed {
 		return before + "]" + withoutTargets(rest)
-	}
-	return text
-}
-
-// withoutLogPrefix drops the list marker and the stamp of a log line, which are no values.
-func withoutLogPrefix(text string) string {
-	text = strings.TrimLeft(text, "-*+> \t")
-	if rest := strings.TrimLeft(text, "0123456789"); rest != text && strings.HasPrefix(rest, ". ") {
-		text = rest[2:]
-	}
-	if end := strings.IndexByte(text, ']'); strings.HasPrefix(text, "[") && end > 0 && end < 28 {
-		return strings.TrimLeft(text[end+1:], "*: ")
-	}
-	if _, start, ok := calendar.Find(text[:min(len(text), 24)]); ok && start == 0 {
-		if _, rest, labelled := strings.Cut(text, ": "); labelled && len(text)-len(rest) < 28 {
-			return rest
-		}
 	}
 	return text
 }

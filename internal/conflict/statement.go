@@ -9,6 +9,7 @@ import (
 
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/lexicon"
+	"github.com/recall/recall/internal/markdown"
 	"github.com/recall/recall/internal/model"
 )
 
@@ -25,6 +26,7 @@ type Statement struct {
 
 	change   bool // it says that something changed
 	present  bool // it stresses that it holds now
+	returns  bool // it may be saying that something holds again
 	additive bool // it adds to or confirms another
 	event    bool // it records one occasion
 	negative bool
@@ -76,9 +78,12 @@ type Reader struct {
 
 // Read takes a sentence apart.
 func (r Reader) Read(text string, setting Setting) *Statement {
-	s := lexicon.Parse(withoutTargets(withoutLogPrefix(text)))
+	said, _ := markdown.CutMark(text)
+	s := lexicon.Parse(withoutTargets(markdown.WithoutStamp(said)))
+	_, isUpdate := markdown.Update(said)
 	concepts := r.Vocabulary.Find(s)
-	st := &Statement{Text: text, Setting: setting, words: make([]word, 0, min(2*len(s.Words), mostWords)), values: readValues(s, concepts), present: s.Has(lexicon.Present), additive: s.Has(lexicon.Additive)}
+	st := &Statement{Text: text, Setting: setting, words: make([]word, 0, min(2*len(s.Words), mostWords)), values: readValues(s, concepts), present: isUpdate || s.Has(lexicon.Present), additive: s.Has(lexicon.Additive)}
+	st.returns = s.Has(lexicon.Return)
 	changing := s.Mask(lexicon.Change)
 	markShifts(s, st.values, changing)
 	st.change = slices.Contains(changing, true)

@@ -34,6 +34,7 @@ type value struct {
 	kind   kind
 	amount float64          // in the base unit; a date as month and day
 	scale  float64          // of the unit that it was written in
+	per    float64          // the seconds in which it counts, if it is a rate
 	unit   string           // what is measured or counted
 	text   string           // of what has no amount; a currency; a date's year
 	class  *lexicon.Concept // of a product
@@ -76,6 +77,8 @@ func (v *value) equals(other *value) bool {
 		return false
 	case v.text != other.text && v.text != "" && other.text != "":
 		return false
+	case v.per != other.per && v.per > 0 && other.per > 0:
+		return math.Abs(v.amount/v.per-other.amount/other.per) <= rounding*v.amount/v.per
 	case v.kind == quantity && other.kind == quantity && v.scale != other.scale:
 		return math.Abs(v.amount-other.amount) <= rounding*v.amount
 	case v.kind == quantity && other.kind == quantity:

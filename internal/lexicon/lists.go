@@ -32,6 +32,7 @@ const (
 	Change      List = "change"
 	Present     List = "present"
 	Replaced    List = "replaced"
+	Return      List = "return"
 	Departed    List = "departed"
 	Removed     List = "removed"
 	Renamed     List = "renamed"

@@ -62,3 +62,6 @@ func (f Field) PlainKey() string {
 		return r
 	}, strings.TrimPrefix(f.Key, "metadata."))
 }
+
+// AboveOpening starts the comment by which the text above it keeps an earlier date than its note's.
+const AboveOpening = "<!-- the text above is from "

@@ -69,3 +69,12 @@ func AroundFences(text string, cut int) int {
 	}
 	return cut
 }
+
+// CodeSpanLength measures the code span that text opens with, or its backticks if nothing closes them.
+func CodeSpanLength(text string) int {
+	ticks := len(text) - len(strings.TrimLeft(text, "`"))
+	if i := strings.Index(text[ticks:], text[:ticks]); i >= 0 {
+		return ticks + i + ticks
+	}
+	return ticks
+}

@@ -3,12 +3,12 @@ package ops
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/edit"
 	"github.com/recall/recall/internal/edit/entry"
+	"github.com/recall/recall/internal/rivals"
 	"github.com/recall/recall/retrieve"
 )
 
@@ -97,7 +97,7 @@ func (k keeper) write(ctx context.Context, args writeArgs) (*writeResult, error)
 	return result, nil
 }
 
-// findConflicts names each other note that the entry disagrees with, once.
+// findConflicts names the statements of other notes that the entry disagrees with, unless it says that it replaces them.
 func (k keeper) findConflicts(ctx context.Context, result *writeResult) error {
 	engine, err := k.Engine()
 	if err != nil {
@@ -109,16 +109,18 @@ func (k keeper) findConflicts(ctx context.Context, result *writeResult) error {
 	}
 	result.ProjectID = found.Records[0].ProjectID
 	pairs, err := engine.Conflicts(ctx, result.File)
+	const most = 10
 	for _, c := range pairs {
-		other, line, date := c.Older, c.OlderLine, c.OlderDate
-		if other == result.File {
-			other, line, date = c.Newer, c.NewerLine, c.NewerDate
+		wins := c.Newer == result.File
+		if c.Newer == c.Older || !wins && c.Older != result.File || wins && c.Reason == string(rivals.Marked) || len(result.Conflicts) == most {
+			continue
 		}
-		named := slices.ContainsFunc(result.Conflicts, func(known retrieve.Conflict) bool { return known.Newer == other || known.Older == other })
-		if (c.Newer == result.File) != (c.Older == result.File) && !named {
-			result.Conflicts = append(result.Conflicts, c.Conflict)
-			result.Message += fmt.Sprintf("\nIt conflicts with %s, line %d (%s): %s. %s", cell(other), line, date, cell(c.Reason), k.settling(other))
+		other, line, date, outcome := c.Older, c.OlderLine, c.OlderDate, ""
+		if !wins {
+			other, line, date, outcome = c.Newer, c.NewerLine, c.NewerDate, ", and is taken for the current one"
 		}
+		result.Conflicts = append(result.Conflicts, c.Conflict)
+		result.Message += fmt.Sprintf("\nIt conflicts with %s, line %d (%s): %s%s. %s", cell(other), line, date, cell(c.Reason), outcome, k.settling(other))
 	}
 	return err
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/recall/recall/corpus"
-	"github.com/recall/recall/internal/edit/journal"
 	"github.com/recall/recall/internal/gather"
 	"github.com/recall/recall/internal/lexicon"
+	"github.com/recall/recall/internal/markdown"
 	"github.com/recall/recall/internal/model"
 	"github.com/recall/recall/internal/projects"
 	"github.com/recall/recall/internal/rank"
@@ -63,7 +63,7 @@ func (r *Rules) MayOffer(p rank.Passage) bool {
 	if r.unasked == nil || p.Doc.Owner != "" || p.Doc.Type != corpus.TypeDiary && p.Doc.Type != corpus.TypeTodo && p.Doc.Type != corpus.TypeSummary {
 		return true
 	}
-	if _, mark := journal.CutMark(p.Text()); mark != "" && r.here != "" && len(r.projects.Names.Lookup(mark)) == 0 {
+	if _, mark := markdown.CutMark(p.Text()); mark != "" && r.here != "" && len(r.projects.Names.Lookup(mark)) == 0 {
 		return strings.EqualFold(mark, r.here)
 	}
 	named := r.projects.Names.Mentions(lexicon.Parse(p.Text()))
@@ -108,9 +108,18 @@ func (r *Rules) About(f rank.File) func(passage int) bool {
 	return func(int) bool { return true }
 }
 
-// Apart reports two files of two projects, whose facts have nothing to do with each other.
-func (r *Rules) Apart(a, b *corpus.Info) bool {
-	return a.Owner != "" && b.Owner != "" && r.projects.Of(a) != r.projects.Of(b)
+// Apart reports two passages of two projects, whose facts have nothing to do with each other.
+func (r *Rules) Apart(a, b rank.Passage) bool {
+	one, other := r.projectOf(a), r.projectOf(b)
+	return one != "" && other != "" && one != other
+}
+
+// projectOf returns the id of a passage's project, the mark of one that the tree does not know, or "".
+func (r *Rules) projectOf(p rank.Passage) string {
+	if p.Doc.Owner != "" {
+		return r.projects.Of(&p.Doc.Info)
+	}
+	return r.projects.Marked(p.Mark())
 }
 
 // place says whether any part of a file can belong in the answer.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/analysis"
@@ -42,6 +43,17 @@ func (s *Set) MadeFrom(owners map[corpus.Owner]*corpus.Project) bool {
 
 // Of returns the id of the project that a file belongs to, or "" if it is shared.
 func (s *Set) Of(file *corpus.Info) string { return s.byOwner[file.Owner] }
+
+// Marked returns the id of the project that a mark stands for. Where that is none or several, it returns the mark in lower case.
+func (s *Set) Marked(mark string) string {
+	if mark == "" {
+		return ""
+	}
+	if ids := s.Names.Lookup(mark); len(ids) == 1 {
+		return ids[0]
+	}
+	return strings.ToLower(mark)
+}
 
 // Find returns the project with the given id, or an empty one.
 func (s *Set) Find(id string) *corpus.Project {

@@ -54,8 +54,7 @@ type Packing struct {
 // Pack spends the budget on as many conflicts as fit whole, each with its notice. Of the
 // others only the newer side is quoted: the older one alone would mislead.
 func Pack(r *Request) *Packing {
-	// What no longer holds itself replaces nothing.
-	named := slices.DeleteFunc(slices.Clone(r.Conflicts), func(c rivals.Pair) bool { return r.hasLapsed(c.Newer.Passage) && !r.hasLapsed(c.Older.Passage) })
+	named := slices.Clone(r.Conflicts)
 	var unnamed []rivals.Pair
 	for {
 		p := &Packing{request: r, room: r.roomBeside(named), unnamed: unnamed, copies: newCopies(r.Files)}
@@ -139,14 +138,10 @@ func (r *Request) ordered() (files []rank.File) {
 	return files
 }
 
-func (r *Request) hasLapsed(p rank.Passage) bool {
-	return p.Source().Superseded || r.hasExpired(&p.Doc.Document)
-}
-
 // lowerLapsed moves the files that say they no longer hold below those that do.
 func (p *Packing) lowerLapsed() {
 	place := func(e *Excerpt) int {
-		if slices.ContainsFunc(e.Passages, func(i int) bool { return !p.request.hasLapsed(e.File.Passage(i)) }) {
+		if slices.ContainsFunc(e.Passages, func(i int) bool { return !e.File.Passage(i).HasLapsed(p.request.Now) }) {
 			return 0
 		}
 		return 1

@@ -74,8 +74,8 @@ func (r *Request) notice(c rivals.Pair) string {
 	} else if newer.Source().Date.Span(r.offset()).To <= older.Source().Date.Span(r.offset()).From {
 		format = r.say().despiteDates
 	}
-	return "\n" + fmt.Sprintf(format, oneLine(newer.Doc.ID), newer.Source().Line, newer.Source().Date.Format(r.offset()),
-		oneLine(older.Doc.ID), older.Source().Line, older.Source().Date.Format(r.offset()))
+	return "\n" + fmt.Sprintf(format, oneLine(newer.Doc.ID), c.Newer.Line(), newer.Source().Date.Format(r.offset()),
+		oneLine(older.Doc.ID), c.Older.Line(), older.Source().Date.Format(r.offset()))
 }
 
 // Text writes the context, and says of each conflict whether it is named there.
@@ -174,7 +174,7 @@ func (r *Request) write(w textWriter, e *Excerpt) {
 	doc := e.File.Doc
 	runs := r.runs(e)
 	date := doc.Passages[runs[0].first].Date
-	put("\n\n## ", oneLine(doc.ID), " (", r.label(&doc.Document, date), ")")
+	put("\n\n## ", oneLine(doc.ID), " (", r.label(e.File, date), ")")
 	section := -1
 	for _, run := range runs {
 		first, last := &doc.Passages[run.first], &doc.Passages[run.last]
@@ -239,8 +239,8 @@ func sameDay(a, b corpus.Date, offset int) bool {
 	return a.Span(offset).From/calendar.Day == b.Span(offset).From/calendar.Day
 }
 
-func (r *Request) label(doc *corpus.Document, date corpus.Date) string {
-	label := date.Format(r.offset())
+func (r *Request) label(f rank.File, date corpus.Date) string {
+	doc, label := f.Doc, date.Format(r.offset())
 	if !date.Source.Stated() {
 		label = "modified " + label
 	}
@@ -251,17 +251,13 @@ func (r *Request) label(doc *corpus.Document, date corpus.Date) string {
 	if doc.ReplacedBy != "" {
 		label += ", superseded"
 	}
-	if r.hasExpired(doc) {
+	if f.HasExpired(r.Now) {
 		label += ", expired " + doc.Expires.Format(r.offset())
 	}
 	if id := r.Projects.Of(&doc.Info); id != "" && id != r.Decision.Project() {
 		label += ", project " + r.projectName(id)
 	}
 	return label
-}
-
-func (r *Request) hasExpired(doc *corpus.Document) bool {
-	return !doc.Expires.IsZero() && doc.Expires.Span(r.offset()).To <= calendar.Wall(r.Now)
 }
 
 func isOnlyDate(heading string) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/conflict"
+	"github.com/recall/recall/internal/markdown"
 	"github.com/recall/recall/internal/rank"
 )
 
@@ -73,9 +74,14 @@ func (f *Finder) sentencesOf(p rank.Passage) []*sentence {
 	if known || p.Source().Kind == corpus.Field || p.IsTableHeader() {
 		return sentences
 	}
-	texts := conflict.Split(p.Text())
-	if p.Source().Kind == corpus.Code {
+	var texts []string
+	switch source := p.Source(); {
+	case source.Kind == corpus.Code:
 		texts = slices.DeleteFunc(strings.Split(p.Text(), "\n"), func(line string) bool { return !strings.ContainsFunc(line, unicode.IsLetter) })
+	case source.Superseded:
+		texts = conflict.Split(p.Text())
+	default:
+		texts = conflict.Split(markdown.WithoutStruckSentences(p.Text()))
 	}
 	for _, text := range texts {
 		one := &sentence{text: text, terms: p.Doc.PassageTerms(p.Index)}

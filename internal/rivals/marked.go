@@ -26,7 +26,7 @@ func (s *finding) marked(ctx context.Context) (pairs []Pair, err error) {
 		f := files[i]
 		var entries []*store.Entry
 		for _, name := range append([]string{f.Doc.ReplacedBy}, f.Doc.Replaces...) {
-			entries = append(entries, s.called(name, f)...)
+			entries = append(entries, s.called(name, f.Candidate)...)
 		}
 		if anyMarks && (i < mostAsked || i >= seeds) && f.Doc.Type != corpus.TypeDiary {
 			successors, err := s.View.Candidates(ctx, s.successorQuery(f, marks))
@@ -50,7 +50,7 @@ func (s *finding) marked(ctx context.Context) (pairs []Pair, err error) {
 }
 
 // called returns the file that a name in another file stands for: the one of that very name, or else the newest that starts so.
-func (s *finding) called(name string, from rank.File) []*store.Entry {
+func (s *finding) called(name string, from *rank.Candidate) []*store.Entry {
 	if name == "" || name == "?" {
 		return nil
 	}
@@ -98,13 +98,18 @@ func isCalled(file *corpus.Info, name string) bool {
 		strings.HasPrefix(name, "adr") && strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(stem, "adr"), "-0")+"-", number+"-")
 }
 
-func (s *finding) markedPair(newer, older rank.File) []Pair {
-	names := func(from, to rank.File, names ...string) bool {
+// isMarked reports whether either file says that the one replaces the other.
+func (s *finding) isMarked(newer, older *rank.Candidate) bool {
+	names := func(from, to *rank.Candidate, names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
-			return slices.ContainsFunc(s.called(name, from), func(e *store.Entry) bool { return e.ID == to.Doc.ID })
+			return isCalled(&to.Doc.Info, name) && slices.ContainsFunc(s.called(name, from), func(e *store.Entry) bool { return e.ID == to.Doc.ID })
 		})
 	}
-	if !names(older, newer, older.Doc.ReplacedBy) && !names(newer, older, newer.Doc.Replaces...) {
+	return names(older, newer, older.Doc.ReplacedBy) || names(newer, older, newer.Doc.Replaces...)
+}
+
+func (s *finding) markedPair(newer, older rank.File) []Pair {
+	if !s.isMarked(newer.Candidate, older.Candidate) {
 		return nil
 	}
 	pair := Pair{Newer: s.leadingSide(newer), Older: s.leadingSide(older), Reason: Marked}

@@ -24,7 +24,7 @@ func (s *finding) check(ctx context.Context, anchors []Side) error {
 	var shared []string
 	for _, anchor := range anchors {
 		for _, other := range s.met {
-			if other.Passage.Is(anchor.Passage) || slices.ContainsFunc(s.checked, other.is) || s.areApart(anchor.File, other.File) {
+			if other.Passage.Is(anchor.Passage) || slices.ContainsFunc(s.checked, other.is) || s.areApart(anchor.Passage, other.Passage) {
 				continue
 			}
 			pair := s.arrange(anchor, other)
@@ -132,14 +132,19 @@ func (s *finding) arrange(older, newer Side) Pair {
 		older, newer = newer, older
 	}
 	certain, a, b := s.isCertain(older.Passage, newer.Passage), older.Passage, newer.Passage
-	// Editing one line renews a whole file's date, so wording outweighs it. A line's own date is not so easily renewed.
-	named := s.compare(newer, older).Replaced() == 1 && !newer.Changes() && (!certain || !hasOwnDate(a) || !hasOwnDate(b))
+	// Editing one line renews a whole file's date, so wording outweighs it. A line's own date, or a diary's, is not so easily renewed.
+	named := s.compare(newer, older).Replaced() == 1 && !newer.Changes() && !newer.Returns() && (!certain || isRenewable(b))
 	announced := s.isSameDay(a, b) && older.Changes() && !newer.Changes()
-	if named || announced || b.Source().Superseded && !a.Source().Superseded {
+	if !s.yields(a, b) && (named || announced || s.yields(b, a)) {
 		older, newer = newer, older
 	}
 	reason := reasonOf(s.compare(older, newer))
 	return Pair{Newer: newer, Older: older, Reason: reason, Uncertain: !certain && reason != Replaces}
+}
+
+// yields reports that the notes themselves put one passage before another, whatever their dates.
+func (s *finding) yields(older, newer rank.Passage) bool {
+	return older.IsSuperseded() && !newer.IsSuperseded() || updates(newer, older) && !newer.IsSuperseded() || s.isMarked(newer.Candidate, older.Candidate)
 }
 
 func reasonOf(pair conflict.Pair) Reason {
@@ -200,3 +205,7 @@ func (f *Finder) isSameDay(a, b rank.Passage) bool {
 }
 
 func hasOwnDate(p rank.Passage) bool { return p.Source().Date.Source <= corpus.FromHeading }
+
+func isRenewable(p rank.Passage) bool {
+	return !hasOwnDate(p) && p.Source().Date.Source != corpus.FromPath
+}

@@ -22,7 +22,7 @@ type mention struct {
 // "run deploy.sh on Fridays", though the two give no rival values and share nothing else.
 func (s *finding) retire(ctx context.Context, anchors []Side) error {
 	for _, anchor := range anchors {
-		if anchor.Code || anchor.Passage.Source().Superseded || anchor.File.Doc.ReplacedBy != "" {
+		if anchor.Code || anchor.Passage.HasLapsed(s.Now) {
 			continue
 		}
 		for _, name := range conflict.Names(anchor.Text) {
@@ -52,15 +52,13 @@ func (s *finding) mentionsOf(ctx context.Context, name *conflict.Name, anchor Si
 	var sides []Side
 	hash := analysis.Hash(name.Terms[0])
 	for _, f := range files {
-		if s.areApart(anchor.File, f) {
-			continue
-		}
 		allowed := s.allowed(f)
 		for i := range f.Doc.Passages {
-			if !slices.Contains(f.Doc.PassageTerms(i), hash) || !allowed(i) {
+			p := rank.Passage{Candidate: f.Candidate, Index: i}
+			if !slices.Contains(f.Doc.PassageTerms(i), hash) || !allowed(i) || s.areApart(anchor.Passage, p) {
 				continue
 			}
-			sides = append(sides, slices.DeleteFunc(s.readBest(rank.Passage{Candidate: f.Candidate, Index: i}, nil, 0), func(side Side) bool {
+			sides = append(sides, slices.DeleteFunc(s.readBest(p, nil, 0), func(side Side) bool {
 				return side.is(anchor) || !slices.Contains(side.terms, hash)
 			})...)
 			if len(sides) > mostMentions {

@@ -32,7 +32,7 @@ func (f *Finder) Review(ctx context.Context, all *projects.Set, entries []*store
 					return nil, err
 				}
 				for _, pair := range result.Conflicts {
-					if older := pair.Older.Passage; older.Source().Superseded || older.Doc.ReplacedBy != "" {
+					if pair.Older.Passage.HasLapsed(f.Now) {
 						continue // it says so itself
 					}
 					older := place{id: pair.Older.Passage.Doc.ID, passage: pair.Older.Passage.Index}

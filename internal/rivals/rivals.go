@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/recall/recall/internal/conflict"
 	"github.com/recall/recall/internal/model"
@@ -22,6 +24,7 @@ type Finder struct {
 	conflict.Reader
 	View   store.View
 	Filter store.Filter
+	Now    time.Time // by which notes expire
 
 	files       map[string]rank.File // by id
 	sentences   map[place][]*sentence
@@ -58,6 +61,14 @@ type Side struct {
 	Passage rank.Passage
 
 	terms []uint32
+}
+
+// Line returns the line on which the statement starts.
+func (a Side) Line() int {
+	source := a.Passage.Source()
+	opening, _, _ := strings.Cut(a.Text, "\n")
+	written := a.Passage.Doc.Text[source.Start:source.End]
+	return source.Line + strings.Count(written[:max(strings.Index(written, opening), 0)], "\n")
 }
 
 // Pair is two statements in the order of time. Both may lie in one file.
@@ -138,7 +149,7 @@ func (f *Finder) Find(ctx context.Context, request *Request) (Result, error) {
 		if err := s.check(ctx, anchors); err != nil {
 			return Result{}, err
 		}
-		found, anchors = passing(s.Weighed), nil
+		found, anchors = slices.DeleteFunc(passing(s.Weighed), s.isVoid), nil // so that no chain ends on what has lapsed
 		for _, pair := range found {
 			if !slices.ContainsFunc(slices.Concat(s.checked, anchors), pair.Newer.is) {
 				anchors = append(anchors, pair.Newer)
@@ -147,12 +158,14 @@ func (f *Finder) Find(ctx context.Context, request *Request) (Result, error) {
 	}
 	// In an answer, a second conflict between two files tells nothing new, and each spends two of its places.
 	const most = 3
-	for _, pair := range slices.Concat(s.latest(marked), s.latest(found), passing(s.Retirements)) {
+	for _, pair := range slices.Concat(s.latest(marked), s.latest(s.withReturns(found)), passing(s.Retirements), s.void()) {
 		// Where either may be the newer, the better match stays first.
 		if older, newer := pair.Older.Passage, pair.Newer.Passage; pair.plain && pair.Reason == Differs && s.areCopied(older, newer) && older.Score > newer.Score {
 			pair.Older, pair.Newer = pair.Newer, pair.Older
 		}
-		if s.Answer == nil && !slices.ContainsFunc(s.Conflicts, pair.joinsSamePassages) ||
+		if s.isVoid(pair) {
+			s.prefer(pair)
+		} else if s.Answer == nil && !slices.ContainsFunc(s.Conflicts, pair.joinsSamePassages) ||
 			len(s.Conflicts) < most && !slices.ContainsFunc(s.Conflicts, pair.joinsSameFiles) {
 			s.Conflicts = append(s.Conflicts, pair)
 		}
@@ -198,6 +211,22 @@ func passing(weighed []Pair) (pairs []Pair) {
 	return pairs
 }
 
+// withReturns adds the link by which a change was undone. "Back on MySQL" need not look like a rival of the move away from it.
+func (s *finding) withReturns(pairs []Pair) []Pair {
+	for _, pair := range pairs {
+		for _, later := range s.met {
+			if !s.compare(pair.Older, pair.Newer).IsUndoneBy(later.Statement) || s.order(later.Passage, pair.Newer.Passage) <= 0 || s.areApart(pair.Newer.Passage, later.Passage) {
+				continue
+			}
+			if link := s.arrange(pair.Newer, later); link.Newer.is(later) && !s.isVoid(link) {
+				link.Odds, link.describe = pair.Odds, pair.describe
+				pairs = append(pairs, link)
+			}
+		}
+	}
+	return pairs
+}
+
 // latest follows each conflict to the end of its chain. Where a value came back, its first statement holds again.
 func (s *finding) latest(pairs []Pair) (kept []Pair) {
 	for _, pair := range pairs {
@@ -212,7 +241,8 @@ func (s *finding) latest(pairs []Pair) (kept []Pair) {
 		if pair.Reason == Marked {
 			pair.Newer = next.Newer
 		} else if !next.Newer.is(pair.Newer) {
-			if pair.Newer, pair.Uncertain = next.Newer, pair.Uncertain || next.Uncertain; s.compare(pair.Older, pair.Newer).Agree() {
+			undone := s.compare(pair.Older, pair.Newer).IsUndoneBy(next.Newer.Statement)
+			if pair.Newer, pair.Uncertain = next.Newer, pair.Uncertain || next.Uncertain; undone || s.compare(pair.Older, pair.Newer).Agree() {
 				continue
 			}
 			pair.Reason = reasonOf(s.compare(pair.Older, pair.Newer))

@@ -175,7 +175,7 @@ func (r *Result) findRivals(ctx context.Context, m *Memory, request *Request, li
 		return rivals.Result{}, nil
 	}
 	answer := &rivals.Answer{Question: r.Question, Ranker: r.Ranker, Files: r.allowed(), Limit: min(limit, len(r.Admitted))}
-	finder := rivals.Finder{Reader: conflict.Reader{Vocabulary: m.Vocabulary, Weights: m.Weights}, View: m.View, Filter: request.Filter}
+	finder := rivals.Finder{Reader: conflict.Reader{Vocabulary: m.Vocabulary, Weights: m.Weights}, View: m.View, Filter: request.Filter, Now: request.Now}
 	return finder.Find(ctx, &rivals.Request{Seeds: answer.Seeds(), Scopes: rivals.Scopes(m.Projects, r.Decision.Project()), Rules: r.Rules, Answer: answer})
 }
 

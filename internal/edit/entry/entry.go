@@ -14,6 +14,7 @@ import (
 
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/edit"
+	"github.com/recall/recall/internal/markdown"
 )
 
 const maxLabel = 2000 // characters of a name or a description, which the index repeats
@@ -208,6 +209,7 @@ func (e Entry) extend(f *edit.File, now time.Time) error {
 		f.SetKey("description", edit.Scalar(e.Description))
 	}
 	if f.Body().From > 0 { // without frontmatter, the file's time dates it
+		keepDate(f, now)
 		f.SetKey(edit.StampKey, now.Format(time.RFC3339))
 	}
 	body, note := e.read()
@@ -216,4 +218,16 @@ func (e Entry) extend(f *edit.File, now time.Time) error {
 		revive(f)
 	}
 	return nil
+}
+
+// keepDate ends the entry with the day that it has had so far, or the new stamp would make its old text outrank later notes.
+func keepDate(f *edit.File, now time.Time) {
+	doc, err := f.Document()
+	if err != nil || !doc.Date.Source.Stated() || f.BodyText() == "" {
+		return
+	}
+	_, offset := now.Zone()
+	if day := time.Unix(doc.Date.Span(offset).From, 0).UTC().Format(time.DateOnly); day < now.Format(time.DateOnly) {
+		f.Append(markdown.AboveOpening + day + " -->")
+	}
 }

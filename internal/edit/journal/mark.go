@@ -5,14 +5,8 @@ import (
 	"strings"
 
 	"github.com/recall/recall/internal/edit"
+	"github.com/recall/recall/internal/markdown"
 )
-
-// One diary and one list of todos serve every project, so an entry names its own at the end of its first line:
-//
-//   - [09:30] Moved the cart to Redis [project:: shop]
-//
-// That is plain text to any reader of Markdown, and an inline field to Obsidian's Dataview.
-const markOpening = " [project:: "
 
 var unbracket = strings.NewReplacer("[", "(", "]", ")", "<", "(", ">", ")")
 
@@ -22,33 +16,18 @@ func MarkName(project string) string { return edit.OneLine(unbracket.Replace(pro
 // mark adds a project to the first line of text, unless there is none or the text names one itself.
 func mark(text, project string) string {
 	text = strings.TrimSpace(text)
-	if _, named := CutMark(text); named != "" || MarkName(project) == "" {
+	if _, named := markdown.CutMark(text); named != "" || MarkName(project) == "" {
 		return text
 	}
 	end := strings.IndexAny(text+"\n", "\r\n")
-	return text[:end] + markOpening + MarkName(project) + "]" + text[end:]
-}
-
-// CutMark returns an entry without its mark, and the project that the mark names, or "".
-func CutMark(entry string) (text, project string) {
-	line, _, _ := strings.Cut(entry, "\n")
-	start := strings.LastIndex(line, markOpening)
-	if start < 0 {
-		return entry, ""
-	}
-	project, after, closed := strings.Cut(line[start+len(markOpening):], "]")
-	// Only a review's link to the diary may follow. Anything else is a sentence that speaks of marks.
-	if rest := strings.TrimSpace(after); !closed || rest != "" && !strings.HasPrefix(rest, "([") {
-		return entry, ""
-	}
-	return line[:start] + after + entry[len(line):], strings.TrimSpace(project)
+	return text[:end] + markdown.MarkOpening + MarkName(project) + "]" + text[end:]
 }
 
 // marksOf returns the project of each line that lies in a marked list item.
 func marksOf(lines []string) map[int]string {
 	marks, outline := make(map[int]string), edit.OutlineOf(lines)
 	for _, item := range outline.Items(outline.All()) {
-		_, project := CutMark(lines[item.From])
+		_, project := markdown.CutMark(lines[item.From])
 		for i := item.From; project != "" && i < item.To; i++ {
 			marks[i] = project
 		}
@@ -72,7 +51,7 @@ func Sift(t *edit.Text, wanted, atHand func(project string) bool) string {
 	}
 	open, kept, changed := []heading{{}}, []string{""}, false
 	for i := 0; i < len(lines); {
-		text, project := CutMark(lines[i])
+		text, project := markdown.CutMark(lines[i])
 		level, _ := outline.Heading(i)
 		if project != "" && atHand(project) {
 			lines[i] = text

@@ -67,7 +67,7 @@ func parseTodos(t *edit.Text) (todos []Todo) {
 
 func (item listItem) todo(lines []string, span edit.Span, done bool) Todo {
 	todo := Todo{Done: done, lines: span}
-	todo.Text, todo.Project = CutMark(item.text)
+	todo.Text, todo.Project = markdown.CutMark(item.text)
 	for _, line := range lines[span.From+1 : span.To] {
 		todo.Text += "\n" + strings.TrimPrefix(strings.TrimPrefix(line, item.indent), "  ")
 	}
