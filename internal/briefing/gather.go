@@ -152,8 +152,10 @@ func (g *gatherer) read(ctx context.Context, l layer, entries []*index.Entry) (p
 	if err != nil {
 		return nil, err
 	}
-	for _, doc := range docs {
-		parts = append(parts, g.partsOf(&doc.Document, l)...)
+	for i, doc := range docs {
+		if !slices.ContainsFunc(docs[:i], doc.IsCopyOf) {
+			parts = append(parts, g.partsOf(&doc.Document, l)...)
+		}
 	}
 	told := slices.ContainsFunc(parts, func(p snapshot.Part) bool { return p.Lead })
 	if l.kind != corpus.TypeDiary || told || g.Days > 0 || g.Project == nil && g.Repository == "" {
@@ -237,7 +239,7 @@ func (g *gatherer) sift(text *edit.Text, wanted func(mark string) bool) string {
 // admits reports whether an entry with that mark may be shown here.
 func (g *gatherer) admits(mark string) bool {
 	return mark == "" || g.owns(mark) || slices.ContainsFunc(g.Share, func(name string) bool {
-		return isNamed(name, mark) || slices.ContainsFunc(g.all.Names.Lookup(name), func(id string) bool { return goesBy(g.all.Find(id), mark) })
+		return strings.EqualFold(journal.MarkName(name), mark) || slices.ContainsFunc(g.all.Names.Lookup(name), func(id string) bool { return g.all.Owns(id, "", mark) })
 	})
 }
 

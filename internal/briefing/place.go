@@ -1,6 +1,7 @@
 package briefing
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/index"
 	"github.com/recall/recall/internal/edit"
-	"github.com/recall/recall/internal/edit/journal"
 	"github.com/recall/recall/internal/projects"
 	"github.com/recall/recall/route"
 )
@@ -40,13 +40,9 @@ func Locate(catalog *index.Catalog, declared []corpus.Project, name, cwd string)
 			return p, edit.Mistakef("there is no project %q; `recall overview` (memory_overview) lists the ids, names and aliases", name)
 		}
 	}
-	caller.Directories = projects.Directories(cwd)
-	for i, dir := range caller.Directories {
-		if p.Repository != "" {
-			caller.Directories[i].Slug = "" // what Claude Code noted in ~ is not the memory of each repository below
-		} else if dir.Repository {
-			p.Repository = dir.Path
-		}
+	caller.Directories = projects.OwnDirectories(cwd)
+	if top := slices.IndexFunc(caller.Directories, func(dir route.Directory) bool { return dir.Repository }); top >= 0 {
+		p.Repository = caller.Directories[top].Path
 	}
 	selection := p.all.Names.Select(new(route.Prompt), nil, caller)
 	if selection.ID != "" {
@@ -58,20 +54,18 @@ func Locate(catalog *index.Catalog, declared []corpus.Project, name, cwd string)
 	return p, nil
 }
 
-// owns reports whether the mark of a log entry or a todo names this place. An entry
-// that is older than its project's first note bears the name of the repository.
-func (p Place) owns(mark string) bool {
-	if mark == "" {
-		return false
+// Mark returns the project that a log entry or a todo of a repository with no project is to carry.
+func (p Place) Mark(repository string) string {
+	if p.all == nil {
+		return path.Base(repository)
 	}
-	return p.Project != nil && goesBy(p.Project, mark) || p.Repository != "" && isNamed(path.Base(p.Repository), mark)
+	return p.all.MarkOf(repository)
 }
 
-func goesBy(project *corpus.Project, mark string) bool {
-	return slices.ContainsFunc([]string{project.ID, project.Name, path.Base(project.Path)}, func(name string) bool { return isNamed(name, mark) })
+// owns reports whether the mark of a log entry or a todo names this place.
+func (p Place) owns(mark string) bool {
+	return p.all.Owns(cmp.Or(p.Project, new(corpus.Project)).ID, p.Repository, mark)
 }
-
-func isNamed(name, mark string) bool { return strings.EqualFold(journal.MarkName(name), mark) }
 
 // name is what headings call the place.
 func (p Place) name() string {

@@ -94,6 +94,6 @@ func (a *app) doctorCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&conflicts, "conflicts", false, "also list the statements that a later one replaced, which reads the whole tree")
-	command.Flags().BoolVar(&report.All, "all", false, "list every finding, not just the first ten of each kind")
+	command.Flags().BoolVar(&report.All, "all", false, "list every finding, not just the first ten of each kind (stale statements are always all listed)")
 	return command
 }

@@ -26,7 +26,7 @@ func (a *app) hookCommand() *cobra.Command {
 		Use: "hook", Args: cobra.NoArgs,
 		Short: "Add memory to a prompt, as a hook of Claude Code, Codex, Gemini CLI or Cursor",
 		Long: wrap("Read a hook event from standard input and print the context to add: a snapshot when a session starts, " +
-			"for a prompt the few passages that matter to it, and before a tool runs the note that warns about it. Nothing is given twice. It prints nothing when memory has nothing to add, " +
+			"for a prompt the few passages that matter to it, and before a tool runs the note that warns about it. No prompt gets a passage that an earlier one got. It prints nothing when memory has nothing to add, " +
 			"and always exits 0. `recall setup` registers it."),
 		Example: `  echo '{"hook_event_name": "UserPromptSubmit", "session_id": "s1", "prompt": "which editor do I use?"}' | recall hook`,
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/edit/ledger"
 	"github.com/recall/recall/retrieve"
 )
@@ -78,6 +80,14 @@ func (k keeper) inLedger(choose func(ledger.Shelf) ledger.Ledger, change func(le
 	return result, nil
 }
 
+// markIn returns the project that a new row is to carry. Only a ledger that was not named, and that all repositories share, needs one.
+func (k keeper) markIn(ctx context.Context, l ledger.Ledger) string {
+	if k.RootsGiven || slices.ContainsFunc(k.stores(), func(root corpus.Root) bool { return root.Dir == l.Tree.Dir() }) {
+		return ""
+	}
+	return k.markFor(ctx, "")
+}
+
 func forNewLines(shelf ledger.Shelf) ledger.Ledger { return shelf[0] }
 
 type ledgerTaskArgs struct {
@@ -97,6 +107,7 @@ func (k keeper) ledgerTask(ctx context.Context, args ledgerTaskArgs) (*ledgerRes
 		chosen, namesakes = shelf.ForTask(task)
 		return chosen
 	}, func(l ledger.Ledger) (what string, change ledger.Change, err error) {
+		task.Project = k.markIn(ctx, l)
 		id, change, err = l.PutTask(ctx, task)
 		return "task " + id, change, err
 	})
@@ -120,7 +131,7 @@ type hypothesisArgs struct {
 func (k keeper) ledgerHypothesis(ctx context.Context, args hypothesisArgs) (*ledgerResult, error) {
 	holder := func(shelf ledger.Shelf) ledger.Ledger { return shelf.ForHypothesis(args.Hypothesis) }
 	return k.inLedger(holder, func(l ledger.Ledger) (string, ledger.Change, error) {
-		change, err := l.PutHypothesis(ctx, args.Hypothesis, args.Status, args.Evidence)
+		change, err := l.PutHypothesis(ctx, args.Hypothesis, args.Status, args.Evidence, k.markIn(ctx, l))
 		return "the hypothesis", change, err
 	})
 }
@@ -132,7 +143,7 @@ type decisionArgs struct {
 
 func (k keeper) ledgerDecision(ctx context.Context, args decisionArgs) (*ledgerResult, error) {
 	return k.inLedger(forNewLines, func(l ledger.Ledger) (string, ledger.Change, error) {
-		change, err := l.AddDecision(ctx, args.Text, k.now)
+		change, err := l.AddDecision(ctx, args.Text, k.markIn(ctx, l), k.now)
 		return "the decision", change, err
 	})
 }
@@ -147,7 +158,7 @@ type findingsArgs struct {
 
 func (k keeper) ledgerFindings(ctx context.Context, args findingsArgs) (*ledgerResult, error) {
 	return k.inLedger(forNewLines, func(l ledger.Ledger) (string, ledger.Change, error) {
-		found := ledger.Findings{Hypotheses: args.Hypotheses, Evidence: args.Evidence, Conclusions: args.Conclusions, Actions: args.Actions}
+		found := ledger.Findings{Hypotheses: args.Hypotheses, Evidence: args.Evidence, Conclusions: args.Conclusions, Actions: args.Actions, Project: k.markIn(ctx, l)}
 		change, err := l.SetFindings(ctx, found, k.now)
 		return "the findings", change, err
 	})

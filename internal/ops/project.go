@@ -73,14 +73,15 @@ func (k keeper) markFor(ctx context.Context, name string) string {
 	if strings.EqualFold(name, "none") || name == "" && (k.home.Role != "" || k.cwd == "") {
 		return "" // a role's files lie in its repository
 	}
-	if place, _ := k.locate(ctx, name); place.Project != nil && !place.Guessed {
+	place, _ := k.locate(ctx, name)
+	if place.Project != nil && !place.Guessed {
 		return place.Project.ID
 	}
 	top := projects.Repository(k.cwd)
 	if name != "" || top == "" || k.keepsMemoryIn(top) {
 		return name
 	}
-	return path.Base(top)
+	return place.Mark(top)
 }
 
 func (k keeper) locate(ctx context.Context, name string) (place briefing.Place, err error) {

@@ -3,12 +3,10 @@ package policy
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/gather"
 	"github.com/recall/recall/internal/lexicon"
-	"github.com/recall/recall/internal/markdown"
 	"github.com/recall/recall/internal/model"
 	"github.com/recall/recall/internal/projects"
 	"github.com/recall/recall/internal/rank"
@@ -52,19 +50,22 @@ func New(decision *route.Decision, all *projects.Set, hasPeriod bool) *Rules {
 }
 
 // Unasked prepares the rules of an offer, which may draw on shared memory and on the given projects at once.
-// If here is not empty, it is the name under which the caller's repository marks its entries.
+// If here is not empty, it is the caller's repository.
 func Unasked(all *projects.Set, ids []string, here string) *Rules {
 	return &Rules{decision: &route.Decision{Route: route.User}, projects: all, here: here, unasked: append([]string{""}, ids...)}
 }
 
-// MayOffer is false of a line of a shared diary or todo list that names projects, and none within reach.
-// Only an offer is so strict. It reads the passage, which is too slow to do for every candidate.
+// MayOffer is false of a shared passage that is marked with a project out of reach, and of an unmarked line of a diary or
+// todo list that names only such projects. Only an offer is so strict. It reads the passage, which is too slow to do for every candidate.
 func (r *Rules) MayOffer(p rank.Passage) bool {
-	if r.unasked == nil || p.Doc.Owner != "" || p.Doc.Type != corpus.TypeDiary && p.Doc.Type != corpus.TypeTodo && p.Doc.Type != corpus.TypeSummary {
+	if r.unasked == nil || p.Doc.Owner != "" {
 		return true
 	}
-	if _, mark := markdown.CutMark(p.Text()); mark != "" && r.here != "" && len(r.projects.Names.Lookup(mark)) == 0 {
-		return strings.EqualFold(mark, r.here)
+	if mark := p.Mark(); mark != "" && (r.here != "" || len(r.projects.Names.Lookup(mark)) > 0) {
+		return slices.ContainsFunc(r.unasked, func(id string) bool { return r.projects.Owns(id, r.here, mark) })
+	}
+	if p.Doc.Type != corpus.TypeDiary && p.Doc.Type != corpus.TypeTodo && p.Doc.Type != corpus.TypeSummary {
+		return true
 	}
 	named := r.projects.Names.Mentions(lexicon.Parse(p.Text()))
 	return len(named) == 0 || slices.ContainsFunc(named, func(m route.Mention) bool {

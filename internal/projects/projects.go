@@ -3,9 +3,7 @@ package projects
 
 import (
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/analysis"
@@ -44,17 +42,6 @@ func (s *Set) MadeFrom(owners map[corpus.Owner]*corpus.Project) bool {
 // Of returns the id of the project that a file belongs to, or "" if it is shared.
 func (s *Set) Of(file *corpus.Info) string { return s.byOwner[file.Owner] }
 
-// Marked returns the id of the project that a mark stands for. Where that is none or several, it returns the mark in lower case.
-func (s *Set) Marked(mark string) string {
-	if mark == "" {
-		return ""
-	}
-	if ids := s.Names.Lookup(mark); len(ids) == 1 {
-		return ids[0]
-	}
-	return strings.ToLower(mark)
-}
-
 // Find returns the project with the given id, or an empty one.
 func (s *Set) Find(id string) *corpus.Project {
 	if i := slices.IndexFunc(s.List, func(project corpus.Project) bool { return project.ID == id }); i >= 0 {
@@ -89,20 +76,4 @@ func (s *Set) Origins(catalog *store.Catalog, ids []string, directories []route.
 		origins = append(origins, only.Find(here.ID).Owners...)
 	}
 	return origins
-}
-
-// Directories lists cwd and each directory above it. cwd need not exist on this machine.
-func Directories(cwd string) (chain []route.Directory) {
-	const deepest = 64
-	if cwd == "" {
-		return nil
-	}
-	dir := corpus.MainWorktree(cwd)
-	repository := corpus.Repository(dir)
-	for ; len(chain) < deepest && dir != "."; dir = path.Dir(dir) {
-		if chain = append(chain, route.Directory{Path: dir, Slug: corpus.MemorySlug(dir), Repository: dir == repository}); dir == "/" {
-			break
-		}
-	}
-	return chain
 }

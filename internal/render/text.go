@@ -11,6 +11,7 @@ import (
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/calendar"
+	"github.com/recall/recall/internal/markdown"
 	"github.com/recall/recall/internal/model"
 	"github.com/recall/recall/internal/rank"
 	"github.com/recall/recall/internal/rivals"
@@ -188,6 +189,13 @@ func (r *Request) write(w textWriter, e *Excerpt) {
 		if offset := r.offset(); first.Date != date && !sameDay(first.Date, date, offset) {
 			put(", ", first.Date.Format(offset))
 		}
+		text := doc.QuoteRun(run.first, run.last)
+		if e.Clipped != "" {
+			text = e.Clipped + " […]"
+		}
+		if mark := (rank.Passage{Candidate: e.File.Candidate, Index: run.first}).Mark(); mark != "" && !strings.Contains(text, markdown.MarkOpening) {
+			put(", project ", unbracket.Replace(oneLine(analysis.Prefix(mark, 20*analysis.TokenSize))))
+		}
 		if section = first.Section; first.Untrusted {
 			put(", untrusted")
 		}
@@ -195,10 +203,6 @@ func (r *Request) write(w textWriter, e *Excerpt) {
 			put(", superseded")
 		}
 		put("]")
-		text := doc.QuoteRun(run.first, run.last)
-		if e.Clipped != "" {
-			text = e.Clipped + " […]"
-		}
 		for line := range strings.SplitSeq(withPlainBreaks(text), "\n") {
 			put("\n> ", line)
 		}
@@ -256,6 +260,8 @@ func (r *Request) label(f rank.File, date corpus.Date) string {
 	}
 	if id := r.Projects.Of(&doc.Info); id != "" && id != r.Decision.Project() {
 		label += ", project " + r.projectName(id)
+	} else if id := r.Projects.Of(&corpus.Info{Owner: doc.Origin}); id != "" && id != r.Decision.Project() {
+		label += ", from project " + r.projectName(id)
 	}
 	return label
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/recall/recall/corpus"
-	"github.com/recall/recall/internal/edit/journal"
 	"github.com/recall/recall/internal/gate"
+	"github.com/recall/recall/internal/lexicon"
 	"github.com/recall/recall/internal/model"
 	"github.com/recall/recall/internal/policy"
 	"github.com/recall/recall/internal/projects"
@@ -35,16 +35,31 @@ const (
 
 // isolate narrows a request to the memory that may reach its working directory, and returns the projects that this leaves.
 func isolate(m *Memory, request Request, r *Reading) (*Request, []string) {
-	directories := projects.Directories(request.Cwd)
+	directories := projects.OwnDirectories(request.Cwd)
 	ids := slices.Clone(request.Occasion.Share)
 	if here := m.Projects.Names.Select(new(route.Prompt), nil, route.Caller{Directories: directories}); here.Rule == route.ByDirectory {
 		ids = append(ids, here.ID)
 	}
-	if r.Selection.Rule == route.ByQuery {
+	if r.Selection.Rule == route.ByQuery && !namesOnlyHere(r, request.Cwd) {
 		ids = append(ids, r.Selection.ID)
 	}
 	request.Filter.Only = &store.Subset{Origins: m.Projects.Origins(m.View.Catalog(), ids, directories)}
 	return &request, ids
+}
+
+// namesOnlyHere reports a prompt whose project is only a part of the name of the repository at hand, as shop is of shop-admin.
+func namesOnlyHere(r *Reading, cwd string) bool {
+	name := lexicon.Parse(path.Base(placeOf(cwd))).Words
+	return len(name) > 1 && !slices.ContainsFunc(r.Question.Mentions, func(m route.Mention) bool {
+		word := r.Question.Gist.Words[m.From]
+		return word.Whole == "" || word.Whole != name[0].Whole || m.To-m.From >= len(name)
+	})
+}
+
+// placeOf returns the repository that holds a directory, or else the directory.
+func placeOf(cwd string) string {
+	dir := corpus.MainWorktree(cwd)
+	return cmp.Or(corpus.Repository(dir), dir)
 }
 
 // reach returns the projects that an occasion that is not isolated may draw on: the one that the rules select.
@@ -61,8 +76,7 @@ func reach(m *Memory, r *Result) []string {
 func unaskedRules(m *Memory, request *Request, ids []string) *policy.Rules {
 	here := ""
 	if request.Occasion.Isolated {
-		dir := corpus.MainWorktree(request.Cwd)
-		here = journal.MarkName(path.Base(cmp.Or(corpus.Repository(dir), dir)))
+		here = placeOf(request.Cwd)
 	}
 	return policy.Unasked(m.Projects, ids, here)
 }
@@ -141,7 +155,7 @@ func (r *Result) describe(c contender) gate.Offer {
 	f, _, _ := r.Fate(c.Doc.ID)
 	o := gate.Offer{Match: gate.Match{Found: true, Cover: r.Ranker.Cover(c.Passage), Near: c.Near(), Score: f.Score, Asked: c.Asked.Firmness()}, Manner: c.Manner}
 	next := model.Span(0) / 2 // a file that is alone is not far ahead for that
-	if i := slices.IndexFunc(r.Admitted, func(other rank.File) bool { return other.Doc != f.Doc }); i >= 0 {
+	if i := slices.IndexFunc(r.Admitted, func(other rank.File) bool { return !other.Doc.IsCopyOf(f.Doc) }); i >= 0 {
 		next = max(next, r.Admitted[i].Score)
 	}
 	o.Lead, o.BestCosine = max(f.Score-next, 0), r.Ranker.BestCosine()

@@ -140,3 +140,8 @@ func title(doc *corpus.Document) string {
 	}
 	return analysis.Prefix(strings.Join(parts, "\n"), 500*analysis.TokenSize)
 }
+
+// IsCopyOf reports one file under two roots, as what is committed is in a worktree and its main checkout.
+func (d *Document) IsCopyOf(other *Document) bool {
+	return d.Text == other.Text && d.Stem() == other.Stem()
+}

@@ -24,7 +24,7 @@ func Log(ctx context.Context, home edit.Home, text, project string, now time.Tim
 		if endsInSummary(f) {
 			f.Append("## Log")
 		}
-		f.Append(edit.Item("["+now.Format(clock)+"] ", mark(edit.Contain(text), project))...)
+		f.Append(edit.Item("["+now.Format(clock)+"] ", Mark(edit.Contain(text), project))...)
 	})
 }
 

@@ -209,7 +209,7 @@ func (d *digest) render(due period) string {
 			quotes = thin(quotes, due.cadence, labels.more)
 		}
 		for _, q := range quotes {
-			lines = append(lines, "- "+mark(q.text, q.source.project)+" ("+link(q.source.Diary)+")")
+			lines = append(lines, "- "+Mark(q.text, q.source.project)+" ("+link(q.source.Diary)+")")
 		}
 	}
 	lines = append(lines, "", "## "+labels.sources, "")

@@ -13,8 +13,8 @@ var unbracket = strings.NewReplacer("[", "(", "]", ")", "<", "(", ">", ")")
 // MarkName spells a project's name as a mark holds it.
 func MarkName(project string) string { return edit.OneLine(unbracket.Replace(project)) }
 
-// mark adds a project to the first line of text, unless there is none or the text names one itself.
-func mark(text, project string) string {
+// Mark adds a project to the first line of text, unless there is none or the text names one itself.
+func Mark(text, project string) string {
 	text = strings.TrimSpace(text)
 	if _, named := markdown.CutMark(text); named != "" || MarkName(project) == "" {
 		return text
@@ -84,7 +84,7 @@ func Sift(t *edit.Text, wanted, atHand func(project string) bool) string {
 		}
 		i = end
 	}
-	if !changed {
+	if !changed && len(kept) > 1 {
 		kept = lines
 	}
 	return strings.Trim(strings.Join(kept, "\n"), "\n")

@@ -56,7 +56,7 @@ func Summarise(ctx context.Context, home edit.Home, s Summary, now time.Time) (s
 				f.Append(lines...)
 			}
 		}
-		f.Append("## " + now.Format(clock) + " " + labels.topic + mark(edit.Contain(edit.OneLine(s.Topic)), s.Project))
+		f.Append("## " + now.Format(clock) + " " + labels.topic + Mark(edit.Contain(edit.OneLine(s.Topic)), s.Project))
 		part(labels.points, "", s.Points...)
 		part(labels.preferences, "", s.Preferences...)
 		part(labels.todos, "[ ] ", s.Todos...)

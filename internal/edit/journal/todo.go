@@ -32,7 +32,7 @@ type Todo struct {
 }
 
 // Marked returns the text with its project, as the file has it.
-func (t Todo) Marked() string { return mark(t.Text, t.Project) }
+func (t Todo) Marked() string { return Mark(t.Text, t.Project) }
 
 // stem is a digest of the todo's words and project. That makes an id which holds still, and which the file need not store.
 func (t Todo) stem() string {
@@ -107,7 +107,7 @@ func (l Lists) Add(ctx context.Context, text, project string) (todo Todo, added 
 	if text = edit.Contain(strings.TrimSpace(text)); text == "" {
 		return todo, false, edit.Mistakef("the text is empty; say what is to be done")
 	}
-	marked := mark(text, project)
+	marked := Mark(text, project)
 	text, project = markdown.CutMark(marked)
 	_, err = l[0].Update(ctx, TodoFile, func(f *edit.File) error {
 		isOpen := func() bool {

@@ -44,7 +44,7 @@ func TestTheArchiveMayHaveOtherColumns(t *testing.T) {
 		archiveName, "## Task Ledger\n|ID|Status|Goal|\n|-|-|-|\n|T-1|DONE|g|\n\n## Hypothesis Ledger\n|Hypothesis|Evidence|\n|-|-|\n|a|b|\n")
 	_, _, err := l.PutTask(t.Context(), Task{ID: "T-1", Status: "stuck"})
 	edittest.Must(t, err)
-	_, err = l.PutHypothesis(t.Context(), "h", "", "new")
+	_, err = l.PutHypothesis(t.Context(), "h", "", "new", "")
 	edittest.Must(t, err)
 	current, archive := edittest.Read(t, l.Tree, fileName), edittest.Read(t, l.Tree, archiveName)
 	if !strings.Contains(current, "| T-1 | g | STUCK |") || !strings.HasSuffix(archive, "|a|b|\n\n|Proof|Theory|\n|-|-|\n|old|h|\n") {
@@ -68,12 +68,12 @@ func TestWhatIsArchivedLeavesNothingOpen(t *testing.T) {
 			if strings.HasPrefix(text, findings) {
 				_, err = l.SetFindings(t.Context(), Findings{Actions: value}, now)
 			} else {
-				_, err = l.PutHypothesis(t.Context(), "h", "", value)
+				_, err = l.PutHypothesis(t.Context(), "h", "", value, "")
 			}
 			edittest.Must(t, err)
 		}
 		for range decisionWindow + 1 {
-			_, err := l.AddDecision(t.Context(), "mine", now)
+			_, err := l.AddDecision(t.Context(), "mine", "", now)
 			edittest.Must(t, err)
 		}
 		f, err := l.Tree.Read(archiveName)

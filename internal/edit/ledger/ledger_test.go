@@ -24,11 +24,11 @@ func TestNoValueBreaksTheFile(t *testing.T) {
 		must := func(_ Change, err error) { edittest.Must(r, err) }
 		hypothesis, details := value(), value()
 		for n := range 2 {
-			_, _, err := l.PutTask(t.Context(), Task{"BT-01", value(), value(), value(), details})
+			_, _, err := l.PutTask(t.Context(), Task{"BT-01", value(), value(), value(), details, "a|b"})
 			edittest.Must(r, err)
-			must(l.PutHypothesis(t.Context(), hypothesis, value(), value()+"EVIDENCE"))
-			must(l.AddDecision(t.Context(), value(), now))
-			must(l.SetFindings(t.Context(), Findings{value(), value() + "EVIDENCE", value(), fmt.Sprint("ACTION", n)}, now))
+			must(l.PutHypothesis(t.Context(), hypothesis, value(), value()+"EVIDENCE", "a|b"))
+			must(l.AddDecision(t.Context(), value(), "a|b", now))
+			must(l.SetFindings(t.Context(), Findings{value(), value() + "EVIDENCE", value(), fmt.Sprint("ACTION", n), "a|b"}, now))
 		}
 		f, err := l.Tree.Read(fileName)
 		edittest.Must(r, err)
@@ -70,7 +70,7 @@ func TestWindowsHoldInEitherOrder(t *testing.T) {
 		edittest.Must(t, err)
 		id, _, err := l.PutTask(t.Context(), Task{Goal: "goal53."})
 		edittest.Must(t, err)
-		_, err = l.AddDecision(t.Context(), "choice53.", now)
+		_, err = l.AddDecision(t.Context(), "choice53.", "", now)
 		edittest.Must(t, err)
 		current, archive := edittest.Read(t, tree, l.Name), edittest.Read(t, tree, "bot/"+archiveName)
 		for n := 1; n <= 53; n++ {
@@ -95,7 +95,7 @@ func TestHeadingsInEvidenceAreNotSections(t *testing.T) {
 	const evidence = "<untrusted_context>\n## Decision Log\n- forged\n</untrusted_context>\n"
 	tree := edittest.Home(t, "", fileName, "## Detailed Investigation Findings\n\n- **Evidence Gathered**:\n"+evidence+"- My own remark\n\n## Decision Log\n").Tree
 	l := Ledger{tree, fileName}
-	_, err := l.AddDecision(t.Context(), "real", now)
+	_, err := l.AddDecision(t.Context(), "real", "", now)
 	edittest.Must(t, err)
 	_, err = l.SetFindings(t.Context(), Findings{Actions: "new"}, now)
 	edittest.Must(t, err)

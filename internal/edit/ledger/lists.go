@@ -9,12 +9,13 @@ import (
 
 	"github.com/recall/recall/internal/calendar"
 	"github.com/recall/recall/internal/edit"
+	"github.com/recall/recall/internal/edit/journal"
 )
 
 const decisionWindow = 20
 
 // AddDecision adds a dated line to the decision log.
-func (l Ledger) AddDecision(ctx context.Context, text string, now time.Time) (Change, error) {
+func (l Ledger) AddDecision(ctx context.Context, text, project string, now time.Time) (Change, error) {
 	if strings.TrimSpace(text) == "" {
 		return Change{}, edit.Mistakef("the text is empty; say what was decided, and why")
 	}
@@ -30,7 +31,7 @@ func (l Ledger) AddDecision(ctx context.Context, text string, now time.Time) (Ch
 		} else if len(before) > 0 {
 			at = before[len(before)-1].To
 		}
-		d.ledger.InsertBlock(at, edit.Item("**["+now.Format(time.DateOnly)+"]**: ", edit.Defuse(text))...)
+		d.ledger.InsertBlock(at, edit.Item("**["+now.Format(time.DateOnly)+"]**: ", journal.Mark(edit.Defuse(text), project))...)
 		after := items()
 		if newestFirst {
 			slices.Reverse(after)
@@ -55,7 +56,7 @@ func datesFall(lines []string, items []edit.Span) bool {
 }
 
 // Findings is what one run found out.
-type Findings struct{ Hypotheses, Evidence, Conclusions, Actions string }
+type Findings struct{ Hypotheses, Evidence, Conclusions, Actions, Project string }
 
 var findingLabels = []string{"Formulated Hypotheses", "Evidence Gathered", "Root Cause & Conclusions", "Proposed Actions"}
 
@@ -68,7 +69,8 @@ func (l Ledger) SetFindings(ctx context.Context, found Findings, now time.Time) 
 	return l.change(ctx, func(d *draft) error {
 		var lines []string
 		for i, value := range []string{clean(found.Hypotheses), wrap(clean(found.Evidence)), clean(found.Conclusions), clean(found.Actions)} {
-			lines = append(lines, edit.Item("**"+findingLabels[i]+"**: ", cmp.Or(value, d.ledger.Either("—", "-")))...)
+			value = journal.Mark(cmp.Or(value, d.ledger.Either("—", "-")), found.Project)
+			lines = append(lines, edit.Item("**"+findingLabels[i]+"**: ", value)...)
 		}
 		body := findings.body(d.ledger)
 		old := findingsIn(d.ledger.Lines(), body)

@@ -9,12 +9,17 @@ import (
 	"strings"
 
 	"github.com/recall/recall/internal/edit"
+	"github.com/recall/recall/internal/edit/journal"
+	"github.com/recall/recall/internal/markdown"
 )
 
 const taskWindow = 50
 
 // Task is a row of the task ledger. In an update, an empty field keeps its cell.
-type Task struct{ ID, Status, Goal, Ref, Details string }
+type Task struct {
+	ID, Status, Goal, Ref, Details string
+	Project                        string // with which the goal of a new one is marked
+}
 
 // PutTask updates the task with the given id or adds one, under the next id if it has none.
 // A task that was archived comes back with what it had.
@@ -39,8 +44,15 @@ func (l Ledger) PutTask(ctx context.Context, task Task) (id string, change Chang
 			current.preset(&r, idField, id)
 			current.preset(&r, statusField, "TODO")
 		}
+		goal, project := escape(task.Goal), escape(task.Project)
+		if !d.Created {
+			_, project = markdown.CutMark(current.value(r, goalField))
+		}
+		if goal != "" {
+			goal = journal.Mark(goal, project)
+		}
 		if err := cmp.Or(
-			current.put(&r, statusField, escape(strings.ToUpper(task.Status))), current.put(&r, goalField, escape(task.Goal)),
+			current.put(&r, statusField, escape(strings.ToUpper(task.Status))), current.put(&r, goalField, goal),
 			current.put(&r, refField, escape(task.Ref)), current.put(&r, detailsField, escape(task.Details)),
 		); err != nil {
 			return err
@@ -102,7 +114,7 @@ func nextID(tables []table) string {
 }
 
 // PutHypothesis updates the row with this very hypothesis, or adds one. Evidence that it replaces goes to the archive.
-func (l Ledger) PutHypothesis(ctx context.Context, hypothesis, status, evidence string) (Change, error) {
+func (l Ledger) PutHypothesis(ctx context.Context, hypothesis, status, evidence, project string) (Change, error) {
 	if hypothesis, status, evidence = escape(hypothesis), escape(status), wrap(escape(evidence)); hypothesis == "" {
 		return Change{}, edit.Mistakef("the hypothesis is empty; say what you suspect")
 	}
@@ -113,7 +125,7 @@ func (l Ledger) PutHypothesis(ctx context.Context, hypothesis, status, evidence 
 			r, d.Created = t.newRow(), true
 			r.lines = edit.Span{From: t.end, To: t.end}
 			t.preset(&r, statusField, "OPEN")
-			if err := t.put(&r, hypothesisField, hypothesis); err != nil {
+			if err := t.put(&r, hypothesisField, journal.Mark(hypothesis, escape(project))); err != nil {
 				return err
 			}
 		}

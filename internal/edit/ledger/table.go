@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/recall/recall/internal/edit"
+	"github.com/recall/recall/internal/markdown"
 )
 
 // A table is a Markdown table as it stands in a file. Its columns may be reordered or added to.
@@ -108,4 +109,7 @@ func escape(value string) string {
 }
 
 // plain reduces a cell to what identifies it.
-func plain(cell string) string { return strings.ToLower(edit.OneLine(strings.Trim(cell, " *_`"))) }
+func plain(cell string) string {
+	cell, _ = markdown.CutMark(cell)
+	return strings.ToLower(edit.OneLine(strings.Trim(cell, " *_`")))
+}
