@@ -6,13 +6,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/recall/recall/internal/atomicfile"
 	"github.com/recall/recall/internal/state"
 )
 
@@ -82,23 +82,10 @@ func (c *conversation) save() error {
 	if err != nil || bytes.Equal(data, c.stored) {
 		return err
 	}
-	folder := filepath.Dir(c.path)
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return err
-	}
 	if c.stored == nil {
-		prune(folder)
+		prune(filepath.Dir(c.path))
 	}
-	file, err := os.CreateTemp(folder, "*.tmp") // private to the user
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), c.path)
+	return atomicfile.WritePrivate(c.path, data, atomicfile.Unsynced)
 }
 
 // prune makes room for one more conversation. What it cannot remove now it will try again next time.
@@ -106,7 +93,7 @@ func prune(folder string) {
 	entries, _ := os.ReadDir(folder)
 	var files []os.FileInfo
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && state.Hook.Owns(entry.Name()) && slices.Contains([]string{".json", ".tmp"}, filepath.Ext(entry.Name())) {
+		if info, err := entry.Info(); err == nil && state.Hook.Owns(entry.Name()) && slices.Contains([]string{".json", atomicfile.TempSuffix}, filepath.Ext(entry.Name())) {
 			files = append(files, info)
 		}
 	}

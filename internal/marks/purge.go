@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/recall/recall/internal/atomicfile"
 	"github.com/recall/recall/internal/markdown"
 	"github.com/recall/recall/internal/traces"
 )
@@ -21,7 +22,7 @@ import (
 // It looks at the texts of each file's JSON whatever their keys, so a mark of a later version goes too.
 // So does a file that a crash left unfinished, of which nobody can say what it holds.
 func Purge(dir, id, path string, lines []string) (erased int, err error) {
-	paths, err := files(dir, extension, unfinished)
+	paths, err := files(dir, extension, atomicfile.TempSuffix)
 	lines = statements(lines)
 	for _, file := range paths {
 		data, readErr := os.ReadFile(file)
@@ -30,7 +31,7 @@ func Purge(dir, id, path string, lines []string) (erased int, err error) {
 		}
 		var m Mark
 		_ = json.Unmarshal(data, &m) // as much of it as fits this version
-		torn := filepath.Ext(file) == unfinished || readErr == nil && !json.Valid(data)
+		torn := filepath.Ext(file) == atomicfile.TempSuffix || readErr == nil && !json.Valid(data)
 		if torn || m.names(id, path) || m.holds(data, lines) {
 			if readErr = remove(file); readErr == nil {
 				erased++

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/recall/recall/internal/atomicfile"
 	"github.com/recall/recall/internal/traces"
 	"github.com/recall/recall/retrieve"
 )
@@ -20,10 +21,7 @@ const (
 	mostBytes = 128 << 10 // of one mark
 )
 
-const (
-	extension  = ".json"
-	unfinished = ".tmp"
-)
+const extension = ".json"
 
 // Store is the marks of one memory, in a folder that holds those of all the user's memories.
 // Each is a file named after its trace and replaced whole, so processes need no lock.
@@ -70,28 +68,12 @@ func (s Store) Put(m *Mark) error {
 		return &retrieve.ArgumentError{Message: fmt.Sprintf("the mark would be over the limit of %d KB; mark a search with shorter arguments", mostBytes>>10)}
 	}
 	if err == nil {
-		err = replace(path, append(data, '\n'))
+		err = atomicfile.WritePrivate(path, append(data, '\n'), atomicfile.Synced)
 	}
 	if err != nil {
 		return fmt.Errorf("the mark cannot be stored (%w); make %s writable", err, s.Dir)
 	}
 	return nil
-}
-
-func replace(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "*"+unfinished) // private to the user
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }
 
 func read(path string) (*Mark, error) {
