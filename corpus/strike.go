@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/recall/recall/internal/markdown"
 )
@@ -24,13 +25,17 @@ func blankStruck(block string) string {
 // isAllStruck takes a passage and its part of blankStruck. A log line's stamp and mark are no words of it.
 // The x of a ticked box is one: "- [x] ~~Pay the rent~~" is done, and not untrue.
 func isAllStruck(passage, unstruck string) bool {
-	if passage == unstruck || strings.Contains(strings.ToLower(unstruck), "[x]") {
+	if passage == unstruck {
 		return false
 	}
-	unstruck, _ = markdown.CutMark(unstruck)
-	unstruck = strings.TrimLeft(unstruck, "> \t")
-	if rest := strings.TrimLeft(unstruck, "0123456789"); strings.HasPrefix(rest, ") ") {
-		unstruck = rest // after an item's number
+	first := 0
+	for passage[first] == unstruck[first] {
+		first++
 	}
-	return !hasWords(markdown.WithoutStamp(strings.Join(strings.Fields(unstruck), " ") + " "))
+	stamp := unstruck[:first]
+	rest, _ := markdown.CutMark(unstruck[first:])
+	if number := strings.TrimLeft(stamp, "> \t0123456789"); strings.HasPrefix(number, ") ") {
+		stamp = number
+	}
+	return !strings.ContainsFunc(stamp, unicode.IsLetter) && !hasWords(markdown.WithoutStamp(stamp)) && !hasWords(rest)
 }

@@ -109,6 +109,41 @@ func TestAReturnEndsAChain(t *testing.T) {
 	}
 }
 
+func TestTheOldValueOfSomethingElseIsNoReturn(t *testing.T) {
+	for _, texts := range [][4]string{
+		{"session timeout", "The session timeout is 30 minutes.", "Changed the session timeout to 60 minutes.", "Changed the build timeout back to 30 minutes."},
+		{"session timeout", "The session timeout is 30 minutes.", "Changed the session timeout to 60 minutes.", "The session tests took 30 minutes again."},
+		{"staging port", "The staging port is 8443.", "Changed the staging port to 9443.", "Changed the metrics port to 8443."},
+		{"where do I live", "I live in Berlin.", "I moved from Berlin to Lisbon.", "I visited Berlin again and saw where I used to live."},
+		{"我住在哪里", "我住在北京。", "从北京搬到了上海。", "下周又要回到北京看父母。"},
+	} {
+		tree := notes{"1.md": datedNote("2026-03-01", texts[1]), "2.md": datedNote("2026-05-01", texts[2]), "3.md": datedNote("2026-07-01", texts[3])}
+		_, searched, listed := claims(t, tree, texts[0])
+		if !slices.Contains(searched, "2.md:4>1.md:4") || slices.Contains(append(searched, listed...), "3.md:4>2.md:4") {
+			t.Errorf("%q: %q, %q", texts, searched, listed)
+		}
+	}
+}
+
+func TestAStruckValueLeavesItsSuccessorStanding(t *testing.T) {
+	for _, text := range []string{"~~8443~~ 9443.", "- ~~[[old]]~~ [[new]]", "~~Noor~~ [Priya]", "[Priya] ~~Noor~~", "| 9443 | ~~8443~~ |"} {
+		if answer, _, _ := claims(t, notes{"a.md": "## Staging port\n\n" + text}, "staging port"); len(answer.Refs.Files) != 1 || strings.Contains(answer.Context, "superseded") {
+			t.Error(answer.Context)
+		}
+	}
+}
+
+func TestALabelAmongLabelsIsNoUpdate(t *testing.T) {
+	for _, text := range []string{
+		"- Create: the rate limit is 10 requests.\n- Read: the rate limit is 100 requests.\n- Update: the rate limit is 20 requests.\n",
+		"- View: the rate limit is 30 requests.\n- Edit: the rate limit is 60 requests.\n",
+	} {
+		if _, _, listed := claims(t, notes{"a.md": text}, "rate limit"); len(listed) > 0 {
+			t.Errorf("%q: %q", text, listed)
+		}
+	}
+}
+
 func TestAnUpdateReplacesWhatStandsAboveIt(t *testing.T) {
 	for _, top := range []string{"", "---\ndate: 2026-08-01\n---\n"} {
 		for _, label := range []string{"Update (2026-07-03):", "Update (2026-08-01):", "Update:", "**Correction:**", "更新："} {

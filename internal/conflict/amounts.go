@@ -144,7 +144,11 @@ func amountAt(s *lexicon.Sentence, i int) value {
 		return value{Range: s.Within(w.Start, end+size), kind: clock, amount: minutes, scale: 1}
 	}
 	currency := currencyBefore(s, i)
-	u, size := unitAfter(s.Text[end:], currency.measures == money)
+	u, size := unitIn(s.Text[end:])
+	if currency.measures == money {
+		u, size = unitAfter(s.Text[end:], "million")
+	}
+	v.hasM = size == 0 && latinWordIn(s.Text[end:]) == "m"
 	if u.measures == times {
 		v.amount, end = v.amount*u.scale, end+size
 		u, size = unitIn(s.Text[end:])
@@ -169,15 +173,12 @@ func amountAt(s *lexicon.Sentence, i int) value {
 	return v
 }
 
-// unitAfter also reads an "m" that touches its number: millions in capitals or of money, and else minutes.
-func unitAfter(text string, ofMoney bool) (unit, int) {
-	switch {
-	case latinWordIn(text) != "m":
-		return unitIn(text)
-	case text[0] == 'M' || ofMoney:
-		return units()["million"], 1
+// unitAfter also reads an "m" that touches its number, where the setting says which unit that is.
+func unitAfter(text, m string) (unit, int) {
+	if m != "" && latinWordIn(text) == "m" {
+		return units()[m], 1
 	}
-	return units()["minute"], 1
+	return unitIn(text)
 }
 
 // smallerPart reads the "30m" of "1h30m" in seconds, and its length in bytes, or 0.
@@ -187,7 +188,7 @@ func smallerPart(first unit, text string) (seconds float64, size int) {
 		return 0, 0
 	}
 	amount, digits := numberIn(rest)
-	if u, letters := unitAfter(rest[digits:], false); digits > 0 && u.measures == duration && amount*u.scale < first.scale {
+	if u, letters := unitAfter(rest[digits:], "minute"); digits > 0 && u.measures == duration && amount*u.scale < first.scale {
 		return amount * u.scale, len(text) - len(rest) + digits + letters
 	}
 	return 0, 0

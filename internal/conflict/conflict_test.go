@@ -33,7 +33,7 @@ func TestValues(t *testing.T) {
 		{"2k", "2,000"}, {"1,50 euros", "€1.50"}, {"$1.5k", "USD 1500"}, {"3万元", "¥30000"}, {"1GiB", "1024 MB"}, {"six weeks", "42 days"},
 		{"2 pm", "14:00"}, {"12am", "0:00"}, {"下午3点半", "15:30"}, {"周五", "Fridays"}, {"July 6", "2026-07-06"}, {"7月6日", "6 July"}, {"v1.2.0", "v1.2"},
 		{"1h30m", "90 minutes"}, {"1 hour 30 minutes", "5400s"}, {"1小时30分钟", "1.5 h"}, {"5m", "300s"}, {"$1.5M", "$1,500,000"}, {"£2m", "2 million pounds"}, {"1M", "1,000,000"},
-		{"twenty-five", "25"}, {"ninety days", "90 days"}, {"2.30pm", "14:30"}, {"$500 a month", "$6000 per year"}, {"$500/month", "$500"}, {"Ruby 3.0", "Ruby 3"}, {"200°C", "200 ℃"},
+		{"512M", "512 MB"}, {"512m", "512M"}, {"5m", "5 meters"}, {"twenty-five", "25"}, {"ninety days", "90 days"}, {"2.30pm", "14:30"}, {"$500 a month", "$6000 per year"}, {"$500/month", "$500"}, {"Ruby 3.0", "Ruby 3"}, {"200°C", "200 ℃"},
 	} {
 		if a, b := only(c[0]), only(c[1]); !a.equals(b) || !b.equals(a) || a.rivals(b) {
 			t.Errorf("%q are not equal: %+v, %+v", c, a, b)

@@ -152,17 +152,24 @@ func (p Pair) Replaced() (plainly float64) {
 	return min(plainly, 1)
 }
 
-// IsUndoneBy reports whether a still later statement tells of a return to what the newer took from the older.
+// IsUndoneBy reports whether a still later statement tells of a return to what the newer took from the older, and of nothing else.
 func (p Pair) IsUndoneBy(later *Statement) bool {
-	isGivenAgain := func(v *value) bool {
-		isRival := func(n *value) bool { return !n.old && v.rivals(n) && !p.Older.gives(n) && !later.gives(n) }
-		return !v.old && v.kind != code && v.kind != reference && later.gives(v) && !p.Newer.gives(v) && slices.ContainsFunc(p.Newer.values, isRival)
+	isNews := func(w word) bool { return !w.made && !w.returning && p.Older.holds(&w)+p.Newer.holds(&w) == 0 }
+	if !later.Returns() || later.negative || slices.ContainsFunc(later.words, isNews) {
+		return false
 	}
-	isSaidAgain := func(w word) bool {
-		again := later.find(w.hash)
-		return w.old && !w.made && !w.common && again != nil && !again.old && p.Older.find(w.hash) != nil
-	}
-	return !later.negative && ((later.returns || later.Changes()) && slices.ContainsFunc(p.Older.values, isGivenAgain) || later.returns && slices.ContainsFunc(p.Newer.words, isSaidAgain))
+	// It restates the older whole, or turns the newer's "from A to B" around.
+	held, _ := sideOf(p.Older, later).share(func(w *word) bool { return !w.made })
+	isGivenAgain := func(v *value) bool { return !v.old && later.gives(v) && !p.Newer.gives(v) }
+	return held == 1 && slices.ContainsFunc(p.Older.values, isGivenAgain) || later.restores(p.Newer) && p.Newer.restores(later)
+}
+
+// restores reports whether the statement stands by a word that the other names as replaced.
+func (s *Statement) restores(other *Statement) bool {
+	return slices.ContainsFunc(other.words, func(w word) bool {
+		own := s.find(w.hash)
+		return w.old && !w.made && !w.common && own != nil && !own.old
+	})
 }
 
 // Returns reports whether the statement may be saying that something holds again.

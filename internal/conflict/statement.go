@@ -40,6 +40,7 @@ type Setting struct {
 	File    *TermSet // of its whole file
 	Label   string   // such as the speaker's name, if its passage opens with one
 	Spoken  bool     // it is a turn in a conversation
+	Update  bool     // it opens with a label such as "Correction:"
 	Code    bool
 	Row     bool
 }
@@ -58,13 +59,14 @@ func (s *TermSet) has(term uint32) bool { return s != nil && s[term/64%512]&(1<<
 
 // A word is a term, a pair of wide characters, or a concept of the vocabulary, so that synonyms meet.
 type word struct {
-	term   string
-	hash   uint32
-	at     int     // among the words of the sentence
-	weight float64 // 1 for a whole word that few trees use
-	old    bool    // it stands where the statement names what was replaced
-	made   bool    // it is a concept, and no term of the index
-	common bool    // most trees use it, so its long postings are not worth reading
+	term      string
+	hash      uint32
+	at        int     // among the words of the sentence
+	weight    float64 // 1 for a whole word that few trees use
+	old       bool    // it stands where the statement names what was replaced
+	made      bool    // it is a concept, and no term of the index
+	returning bool    // it only says that something holds again
+	common    bool    // most trees use it, so its long postings are not worth reading
 }
 
 // mostWords of a statement are read.
@@ -80,10 +82,10 @@ type Reader struct {
 func (r Reader) Read(text string, setting Setting) *Statement {
 	said, _ := markdown.CutMark(text)
 	s := lexicon.Parse(withoutTargets(markdown.WithoutStamp(said)))
-	_, isUpdate := markdown.Update(said)
 	concepts := r.Vocabulary.Find(s)
-	st := &Statement{Text: text, Setting: setting, words: make([]word, 0, min(2*len(s.Words), mostWords)), values: readValues(s, concepts), present: isUpdate || s.Has(lexicon.Present), additive: s.Has(lexicon.Additive)}
-	st.returns = s.Has(lexicon.Return)
+	st := &Statement{Text: text, Setting: setting, words: make([]word, 0, min(2*len(s.Words), mostWords)), values: readValues(s, concepts), present: setting.Update || s.Has(lexicon.Present), additive: s.Has(lexicon.Additive)}
+	returning := s.Mask(lexicon.Return)
+	st.returns = slices.Contains(returning, true)
 	changing := s.Mask(lexicon.Change)
 	markShifts(s, st.values, changing)
 	st.change = slices.Contains(changing, true)
@@ -97,7 +99,8 @@ func (r Reader) Read(text string, setting Setting) *Statement {
 	}
 	r.addWords(st, s, concepts, func(i int) bool { return !s.Words[i].Stop && !skipped[i] && !changing[i] })
 	for i := range st.words {
-		st.words[i].old = old[st.words[i].at]
+		w := &st.words[i]
+		w.old, w.returning = old[w.at], returning[w.at]
 	}
 	st.subject, st.event = subjectEnd(s, changing), isEvent(s, st.values)
 	st.negative = s.Has(lexicon.Negation)

@@ -39,6 +39,7 @@ type value struct {
 	text   string           // of what has no amount; a currency; a date's year
 	class  *lexicon.Concept // of a product
 	hash   uint32           // of its first term
+	hasM   bool             // an "m" follows it, which may stand for minutes, millions, metres or megabytes
 	old    bool             // the statement says that it was replaced
 }
 
@@ -64,6 +65,10 @@ func (v *value) resembles(other *value) bool {
 	return same > max(len(a), len(b))
 }
 
+func (v *value) mayStandFor(other *value) bool {
+	return v.hasM && !other.hasM && (other.unit == duration && other.amount == 60*v.amount || other.amount == 1e6*v.amount)
+}
+
 func (v *value) equals(other *value) bool {
 	const rounding = 0.05 // a month is about 30 days, and a gigabyte about 1,024 megabytes
 	switch {
@@ -73,6 +78,8 @@ func (v *value) equals(other *value) bool {
 		return v.text == other.text
 	case !v.isMeasured(): // Postgres is PostgreSQL, and Reyes is Omar Reyes
 		return strings.HasPrefix(v.text, other.text) || strings.HasPrefix(other.text, v.text) || strings.HasSuffix(v.text, other.text) || strings.HasSuffix(other.text, v.text)
+	case v.mayStandFor(other) || other.mayStandFor(v):
+		return true
 	case v.kind != other.kind && v.kind != number && other.kind != number, v.kind == quantity && other.kind == quantity && v.unit != other.unit:
 		return false
 	case v.text != other.text && v.text != "" && other.text != "":

@@ -92,6 +92,7 @@ func TestAKeyIsSetInPlace(t *testing.T) {
 		"---\nmetadata:\n  note: fix: retry\n  deprecated: true # since May\n---",
 		"---\nmetadata.deprecated: true\n---",
 		"---\nmetadata: {\n  deprecated: true, # since May\n  b: 'a #1'\n}\n---",
+		"---\n{b: 1}\ndeprecated: true\n---",
 		"---\n  b: 1\n  deprecated: true\n---",
 		"---\n  metadata:\n    b: 1\n    deprecated: true\n---",
 		"---\n{é: 1, deprecated: true, b: 2}\n---",

@@ -45,7 +45,7 @@ func TestSentences(t *testing.T) {
 func FuzzRewrite(f *testing.F) {
 	for _, seed := range []string{
 		"---\na: 1 # c\nm: {a: 'x', b: [1]}\n---\nb", "---\nm:\n\ta: |\n\t  x\n  # c\n---\n", "+++\na = [\n1]\nm = {a = 1}\nx\n[t]\na = 2\n+++\nb", `{"a": 1, "m": {"a": 2}}` + "\nb", "- a:: 1\n  b:: 2\nb",
-		"---\n  a: 1\n  m:\n    a: 2\n---\nb", "---\n{a: 1, m: {a: 2}, # c\n b}\n---\nb",
+		"---\n  a: 1\n  m:\n    a: 2\n---\nb", "---\n{a: 1, m: {a: 2}, # c\n b}\n---\nb", "---\n{see\nhttp://x.y}\n---\nb", "---\n{a}\ntitle: {b}\n---\nb",
 	} {
 		f.Add(seed)
 	}

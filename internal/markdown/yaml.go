@@ -1,6 +1,8 @@
 package markdown
 
 import (
+	"errors"
+	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -47,15 +49,18 @@ func isHeadingBelowRule(below string) bool { return strings.HasPrefix(below, "\n
 // readBraced reads a block that is one mapping in braces.
 func (f *Frontmatter) readBraced(at int, b yamlBlock) bool {
 	inside := f.text[at:b.closer]
+	if !strings.HasPrefix(strings.TrimSpace(inside), "{") || len(inside) > maxYAMLValue {
+		return false
+	}
 	var root yaml.Node
-	if !strings.HasPrefix(strings.TrimSpace(inside), "{") || len(inside) > maxYAMLValue ||
-		yaml.Unmarshal([]byte(inside), &root) != nil || len(root.Content) != 1 || root.Content[0].Style != yaml.FlowStyle {
+	decoder := yaml.NewDecoder(strings.NewReader(inside))
+	if decoder.Decode(&root) != nil || len(root.Content) != 1 || root.Content[0].Style != yaml.FlowStyle || !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
 		return false
 	}
 	f.Form, f.newKey, f.End = Braced, at+strings.IndexByte(inside, '{')+1, b.end
 	starts := f.keyOffsets(slot{start: at, end: b.closer}, root.Content[0])
 	for i, start := range starts[:len(starts)-1] {
-		if entry := trimEntry(f.text[start:max(start, starts[i+1])], true); strings.Contains(entry, ":") {
+		if entry := trimEntry(f.text[start:max(start, starts[i+1])], true); strings.Contains(entry[:LineEnd(entry, 0)], ":") {
 			top := len(f.slots)
 			f.addYAMLKey(start, start+len(entry))
 			f.newKey = f.slots[top].valueEnd

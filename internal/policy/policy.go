@@ -55,16 +55,16 @@ func Unasked(all *projects.Set, ids []string, here string) *Rules {
 	return &Rules{decision: &route.Decision{Route: route.User}, projects: all, here: here, unasked: append([]string{""}, ids...)}
 }
 
-// MayOffer is false of a shared passage that is marked with a project out of reach, and of an unmarked line of a diary or
-// todo list that names only such projects. Only an offer is so strict. It reads the passage, which is too slow to do for every candidate.
+// MayOffer is false of an entry of a shared diary, todo list or ledger that is marked with a project out of reach, and of an unmarked
+// one of the first two that names only such projects. Only an offer is so strict. It reads the passage, which is too slow to do for every candidate.
 func (r *Rules) MayOffer(p rank.Passage) bool {
-	if r.unasked == nil || p.Doc.Owner != "" {
+	if r.unasked == nil || p.Doc.Owner != "" || !slices.Contains([]corpus.Type{corpus.TypeDiary, corpus.TypeTodo, corpus.TypeSummary, corpus.TypeLedger}, p.Doc.Type) {
 		return true
 	}
 	if mark := p.Mark(); mark != "" && (r.here != "" || len(r.projects.Names.Lookup(mark)) > 0) {
 		return slices.ContainsFunc(r.unasked, func(id string) bool { return r.projects.Owns(id, r.here, mark) })
 	}
-	if p.Doc.Type != corpus.TypeDiary && p.Doc.Type != corpus.TypeTodo && p.Doc.Type != corpus.TypeSummary {
+	if p.Doc.Type == corpus.TypeLedger {
 		return true
 	}
 	named := r.projects.Names.Mentions(lexicon.Parse(p.Text()))

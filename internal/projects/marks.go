@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/edit/journal"
 )
 
-// Marked returns the id of the project that a mark stands for. Where that is none or several, it returns the mark in lower case.
+// Marked returns the id of the project that a mark stands for. If there is none, it returns the mark in lower case.
 func (s *Set) Marked(mark string) string {
 	if mark == "" {
 		return ""
@@ -16,21 +17,32 @@ func (s *Set) Marked(mark string) string {
 	if ids := s.Names.Lookup(mark); len(ids) == 1 {
 		return ids[0]
 	}
+	if i := slices.IndexFunc(s.List, func(p corpus.Project) bool { return slices.Contains(spellings(p.Path), mark) }); i >= 0 {
+		return s.List[i].ID
+	}
 	return strings.ToLower(mark)
 }
 
-// MarkOf returns the mark of a repository that has no project yet: its name, with its parent's if that is taken.
+// MarkOf returns the mark of a repository that has no project yet: the shortest of its spellings that is not another's.
 func (s *Set) MarkOf(repository string) string {
-	if name := path.Base(repository); !s.isTaken(name) {
-		return name
+	for _, name := range spellings(repository) {
+		if !s.isTaken(name) && !slices.ContainsFunc(s.List, func(p corpus.Project) bool { return slices.Contains(spellings(p.Path), name) && isDir(p.Path) }) {
+			return name
+		}
 	}
-	return longName(repository)
+	return repository
+}
+
+// spellings returns a directory's name, that name with its parent's, and its whole path.
+func spellings(dir string) []string {
+	if dir == "" {
+		return nil
+	}
+	return []string{path.Base(dir), path.Base(path.Dir(dir)) + "/" + path.Base(dir), dir}
 }
 
 // isTaken reports the id of a project whose directory is still there. Any other may be a repository that has moved.
 func (s *Set) isTaken(name string) bool { return isDir(s.Find(name).Path) }
-
-func longName(dir string) string { return path.Base(path.Dir(dir)) + "/" + path.Base(dir) }
 
 // Owns reports whether a mark names a project or a repository, either of which may be "".
 // An entry that is older than its project's first note bears the name of the repository.
@@ -39,14 +51,9 @@ func (s *Set) Owns(id, repository, mark string) bool {
 		return false
 	}
 	project := s.Find(id)
-	names := []string{project.ID, project.Name}
+	names := slices.Concat([]string{project.ID, project.Name}, spellings(project.Path), spellings(repository))
 	if project.Slug == "" { // a slug's aliases are only guesses
 		names = append(names, project.Aliases...)
-	}
-	for _, dir := range []string{project.Path, repository} {
-		if dir != "" {
-			names = append(names, path.Base(dir), longName(dir))
-		}
 	}
 	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(journal.MarkName(name), mark) })
 }

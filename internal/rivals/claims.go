@@ -104,6 +104,7 @@ func (f *Finder) settingOf(p rank.Passage, sentence string) conflict.Setting {
 		}
 	}
 	setting := conflict.Setting{File: f.terms[doc.ID], Title: doc.TitleTerms(), Around: doc.PassageTerms(p.Index), Label: p.Label(), Spoken: p.IsTurn(), Code: source.Kind == corpus.Code, Row: source.Kind == corpus.Row}
+	setting.Update = isUpdate(p) && strings.HasPrefix(p.Text(), sentence)
 	if source.Section >= 0 && doc.Type != corpus.TypeDiary {
 		setting.Heading = doc.HeadingTerms(source.Section)
 	}

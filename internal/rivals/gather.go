@@ -8,7 +8,6 @@ import (
 
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/gather"
-	"github.com/recall/recall/internal/markdown"
 	"github.com/recall/recall/internal/policy"
 	"github.com/recall/recall/internal/projects"
 	"github.com/recall/recall/internal/rank"
@@ -125,25 +124,6 @@ func (s *finding) isLaterLine(a, b rank.Passage) bool {
 	return a.Doc.ID == b.Doc.ID && (s.isCertain(a, b) && s.order(a, b) < 0 || updates(b, a))
 }
 
-// updates reports a passage that opens with "Update:" or the like, below one of its file that has no later date of its own.
-func updates(later, earlier rank.Passage) bool {
-	if later.Doc.ID != earlier.Doc.ID || later.Index <= earlier.Index || hasOwnDate(earlier) && earlier.Source().Date.Unix > later.Source().Date.Unix {
-		return false
-	}
-	_, isUpdate := markdown.Update(later.Doc.Text[later.Source().Start:later.Source().End])
-	return isUpdate
-}
-
-// mayBeUpdated reports whether a rival of the passage can lie in its own file.
-func mayBeUpdated(p rank.Passage) bool {
-	for i := p.Index + 1; i < len(p.Doc.Passages) && !hasOwnDate(p); i++ {
-		if updates(rank.Passage{Candidate: p.Candidate, Index: i}, p) {
-			return true
-		}
-	}
-	return hasOwnDate(p)
-}
-
 func (s *finding) queryFor(ctx context.Context, anchors []Side) (query store.Query, keys []key, err error) {
 	const mostKeys = 12
 	var terms []string
@@ -159,7 +139,7 @@ func (s *finding) queryFor(ctx context.Context, anchors []Side) (query store.Que
 		query.Terms[i].Weight *= s.rarity(t.Text) * s.rarity(t.Text)
 	}
 	// The anchor's own file has each of its words, but not the other products of their kind.
-	alone := slices.DeleteFunc(slices.Clone(anchors), func(a Side) bool { return mayBeUpdated(a.Passage) })
+	alone := slices.DeleteFunc(slices.Clone(anchors), func(a Side) bool { return s.mayBeUpdated(a.Passage) })
 	query.Terms = slices.DeleteFunc(query.Terms, func(t store.Term) bool {
 		n := s.frequencies[t.Text]
 		return n == 0 || n == 1 && slices.ContainsFunc(alone, func(a Side) bool { return a.Has(t.Text) }) || n > max(20, s.View.Catalog().Searchable/20)

@@ -29,6 +29,7 @@ type Finder struct {
 	files       map[string]rank.File // by id
 	sentences   map[place][]*sentence
 	terms       map[string]*conflict.TermSet // by id
+	lastUpdates map[string]int               // by id
 	frequencies map[string]int
 
 	plainWeights, otherWeights map[string]float64
@@ -113,7 +114,7 @@ type Result struct {
 func (f *Finder) Find(ctx context.Context, request *Request) (Result, error) {
 	if f.files == nil {
 		f.files, f.sentences, f.frequencies = make(map[string]rank.File), make(map[place][]*sentence), make(map[string]int)
-		f.terms = make(map[string]*conflict.TermSet)
+		f.terms, f.lastUpdates = make(map[string]*conflict.TermSet), make(map[string]int)
 	}
 	s := &finding{Finder: f, Request: request}
 	if f.plainWeights == nil {

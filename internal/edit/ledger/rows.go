@@ -120,7 +120,12 @@ func (l Ledger) PutHypothesis(ctx context.Context, hypothesis, status, evidence,
 	}
 	return l.change(ctx, func(d *draft) error {
 		t := hypotheses.table(d.ledger)
-		_, r, listed := findRow([]table{t}, hypothesisField, hypothesis)
+		own := t // another project's hypothesis is another, though its words are the same
+		own.rows = slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool {
+			_, mark := markdown.CutMark(t.value(r, hypothesisField))
+			return mark != "" && project != "" && mark != escape(project)
+		})
+		_, r, listed := findRow([]table{own}, hypothesisField, hypothesis)
 		if !listed {
 			r, d.Created = t.newRow(), true
 			r.lines = edit.Span{From: t.end, To: t.end}

@@ -14,6 +14,7 @@ import (
 	"github.com/recall/recall/internal/calendar"
 	"github.com/recall/recall/internal/edit"
 	"github.com/recall/recall/internal/edit/journal"
+	"github.com/recall/recall/internal/markdown"
 )
 
 // RoleDays is how many days of logs a role reads unless told otherwise.
@@ -146,6 +147,9 @@ func WithoutTitle(text, title string) string {
 // Content returns a file's body under its description, which may hold the only statement of a fact.
 func Content(description string, t *edit.Text) string {
 	body := t.BodyText()
+	for at := strings.Index(body, markdown.AboveOpening); at >= 0; at = strings.Index(body, markdown.AboveOpening) {
+		body = body[:at] + strings.TrimLeft(body[markdown.LineEnd(body, at):], "\n")
+	}
 	if body != "" && !slices.ContainsFunc(strings.Split(body, "\n"), saysSomething) {
 		return "" // a template that nobody has filled in
 	}
