@@ -62,7 +62,7 @@ linters:
           files: ["$all", "!$test", "!**/internal/serve/*.go", "!**/cmd/bench/*.go"]
           deny: [{pkg: github.com/modelcontextprotocol, desc: only serve knows MCP}]
         words:
-          files: ["**/internal/analysis/*.go", "**/internal/calendar/*.go", "**/internal/lexicon/*.go", "**/internal/conflict/*.go", "**/internal/gate/*.go", "**/internal/model/*.go", "**/route/*.go", "**/corpus/*.go", "!$test"]
+          files: ["**/internal/analysis/*.go", "**/internal/calendar/*.go", "**/internal/lexicon/*.go", "**/internal/notation/*.go", "**/internal/conflict/*.go", "**/internal/gate/*.go", "**/internal/model/*.go", "**/route/*.go", "**/corpus/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/recall/recall/internal/analysis
@@ -72,6 +72,7 @@ linters:
             - github.com/recall/recall/internal/lexicon
             - github.com/recall/recall/internal/markdown
             - github.com/recall/recall/internal/model
+            - github.com/recall/recall/internal/notation
           deny: [{pkg: github.com/recall/recall, desc: the lowest layer imports only itself}]
         vectors:
           files: ["**/internal/vectors/*.go", "!$test"]

@@ -4,14 +4,14 @@ import (
 	"strings"
 
 	"github.com/recall/recall/internal/calendar"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // dateEarlierText gives the text above each comment that an append has left the date that the note had before.
 func dateEarlierText(doc *Document) {
 	passages := doc.Passages
 	for _, o := range doc.Omissions {
-		comment, found := strings.CutPrefix(doc.Text[o.Start:o.End], markdown.AboveOpening)
+		comment, found := strings.CutPrefix(doc.Text[o.Start:o.End], notation.AboveOpening)
 		if !found {
 			continue
 		}

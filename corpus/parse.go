@@ -12,6 +12,7 @@ import (
 	"github.com/recall/recall/internal/calendar"
 	"github.com/recall/recall/internal/charset"
 	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // Version changes whenever the same file would parse differently, which rebuilds every index.
@@ -24,7 +25,7 @@ const maxLines = 2_000_000
 var structuralKeys = append([]string{
 	"name", "title", "type", "scope", "project", "project_id", "project_name", "deprecated", "deprecated_at",
 	"permalink", "id", "tags", "aliases", "alias", "generated_by", "metadata.type", "metadata.node_type", "metadata.originsessionid",
-}, markdown.DateKeys...)
+}, notation.DateKeys...)
 
 // parse reads one file that lies at a known place in its layout.
 func parse(id string, data []byte, modified time.Time, at place) (*Document, error) {
@@ -57,7 +58,7 @@ func parse(id string, data []byte, modified time.Time, at place) (*Document, err
 	describe(doc, &front, blocks)
 	dateDocument(doc, &front, visible[front.End:], blocks)
 	classify(doc, &front, at)
-	doc.Tags, doc.Expires = tagsOf(&front, visible, blocks), front.Expiry()
+	doc.Tags, doc.Expires = tagsOf(&front, visible, blocks), notation.Expiry(&front)
 	said := declaredStanding(&front)
 	said.add(announcedStanding(visible, blocks))
 	doc.Replaces, doc.ReplacedBy = said.replaces, said.replacedBy
@@ -109,7 +110,7 @@ func dateDocument(doc *Document, front *markdown.Frontmatter, body string, block
 			doc.Covers = own
 		}
 	}
-	if date, ok := front.Date(); ok {
+	if date, ok := notation.Date(front); ok {
 		doc.Date = Date{date, FromFrontmatter}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/calendar"
 	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 const (
@@ -120,8 +121,8 @@ func (c *cutter) enter(heading block) {
 		c.open = c.open[:len(c.open)-1]
 	}
 	title := analysis.Prefix(heading.title, maxHeadingSize)
-	if _, project := markdown.CutMark(heading.title); project != "" && len(title) < len(heading.title) {
-		title += markdown.MarkOpening + analysis.Prefix(project, maxHeadingSize) + "]" // it says whose the section is
+	if _, project := notation.CutMark(heading.title); project != "" && len(title) < len(heading.title) {
+		title += notation.MarkOpening + analysis.Prefix(project, maxHeadingSize) + "]" // it says whose the section is
 	}
 	date := c.top().date
 	if own, _, ok := calendar.Find(title); ok {
@@ -140,7 +141,7 @@ func (c *cutter) add(start, end int, kind Kind, lead int) {
 	}
 	if atLineStart := start == 0 || c.text[start-1] == '\n'; atLineStart && kind != Code {
 		p.Date = lineDate(c.text[start:end], p.Date, c.doc.Type == TypeDiary)
-		if date, _ := markdown.Update(c.text[start:end]); !date.IsZero() && kind != Field {
+		if date, _ := notation.Update(c.text[start:end]); !date.IsZero() && kind != Field {
 			p.Date = Date{date, FromLine}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // blankStruck returns a block with spaces in place of each ~~struck stretch~~.
@@ -33,9 +34,9 @@ func isAllStruck(passage, unstruck string) bool {
 		first++
 	}
 	stamp := unstruck[:first]
-	rest, _ := markdown.CutMark(unstruck[first:])
+	rest, _ := notation.CutMark(unstruck[first:])
 	if number := strings.TrimLeft(stamp, "> \t0123456789"); strings.HasPrefix(number, ") ") {
 		stamp = number
 	}
-	return !strings.ContainsFunc(stamp, unicode.IsLetter) && !hasWords(markdown.WithoutStamp(stamp)) && !hasWords(rest)
+	return !strings.ContainsFunc(stamp, unicode.IsLetter) && !hasWords(notation.WithoutStamp(stamp)) && !hasWords(rest)
 }

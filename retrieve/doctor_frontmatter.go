@@ -8,6 +8,7 @@ import (
 
 	"github.com/recall/recall/index"
 	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // The reader guesses its way past bad YAML and says only that it did. Here the lines
@@ -36,7 +37,7 @@ func frontmatterFaults(doc *index.Document) (faults []Finding, badDate bool) {
 	}
 	for _, field := range front.Fields {
 		// In a note that has a date, "expires: never" is no mistake.
-		if field.IsUnreadDate() && (!doc.Date.Source.Stated() || strings.ContainsAny(field.Text(), "0123456789")) {
+		if notation.IsUnreadDate(field) && (!doc.Date.Source.Stated() || strings.ContainsAny(field.Text(), "0123456789")) {
 			badDate = true
 			report(Finding{Problem: fmt.Sprintf("The value of %s, %.40q, is no date, so it was ignored.", field.Key, field.Text()), Remedy: "Write a day that exists, as YYYY-MM-DD."}, field.Start)
 		}

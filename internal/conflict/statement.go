@@ -9,8 +9,8 @@ import (
 
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/lexicon"
-	"github.com/recall/recall/internal/markdown"
 	"github.com/recall/recall/internal/model"
+	"github.com/recall/recall/internal/notation"
 )
 
 // Statement is one sentence, taken apart.
@@ -80,8 +80,8 @@ type Reader struct {
 
 // Read takes a sentence apart.
 func (r Reader) Read(text string, setting Setting) *Statement {
-	said, _ := markdown.CutMark(text)
-	s := lexicon.Parse(withoutTargets(markdown.WithoutStamp(said)))
+	said, _ := notation.CutMark(text)
+	s := lexicon.Parse(withoutTargets(notation.WithoutStamp(said)))
 	concepts := r.Vocabulary.Find(s)
 	st := &Statement{Text: text, Setting: setting, words: make([]word, 0, min(2*len(s.Words), mostWords)), values: readValues(s, concepts), present: setting.Update || s.Has(lexicon.Present), additive: s.Has(lexicon.Additive)}
 	returning := s.Mask(lexicon.Return)

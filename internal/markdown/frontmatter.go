@@ -120,3 +120,16 @@ func (f *Frontmatter) IsSet(keys ...string) bool {
 	word := f.Word(keys...)
 	return word == "true" || word == "yes"
 }
+
+// Text returns the values as one.
+func (f Field) Text() string { return strings.Join(f.Values, ", ") }
+
+// PlainKey makes one key of superseded_by, superseded-by, supersededBy and metadata.superseded_by.
+func (f Field) PlainKey() string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("_-. ", r) {
+			return -1
+		}
+		return r
+	}, strings.TrimPrefix(f.Key, "metadata."))
+}

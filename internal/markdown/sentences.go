@@ -39,14 +39,15 @@ func sentenceEnd(text string, start int) int {
 		switch {
 		case r == '\n' && !isWrapped(text, i), r == '。', r == '！', r == '？':
 			return i + utf8.RuneLen(r)
-		case r == ' ' && endsInFullStop(text[start:i]):
+		case r == ' ' && EndsInFullStop(text[start:i]):
 			return i + 1
 		}
 	}
 	return len(text)
 }
 
-func endsInFullStop(text string) bool {
+// EndsInFullStop reports whether the last character of text ends a sentence.
+func EndsInFullStop(text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(text)
 	if last == '.' {
 		return !isAbbreviation(text[:len(text)-1])

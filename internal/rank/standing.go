@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/recall/recall/internal/calendar"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // HasExpired reports a file whose last day of validity has passed.
@@ -22,12 +22,12 @@ func (p Passage) HasLapsed(now time.Time) bool { return p.IsSuperseded() || p.Ha
 // Mark returns the project that the passage is marked with, on its own line, its lead or a heading above it, or "".
 func (p Passage) Mark() string {
 	for i := p.Index; i >= 0; i = p.Doc.Passages[i].Lead {
-		if _, project := markdown.CutMark(p.Doc.Text[p.Doc.Passages[i].Start:p.Doc.Passages[i].End]); project != "" {
+		if _, project := notation.CutMark(p.Doc.Text[p.Doc.Passages[i].Start:p.Doc.Passages[i].End]); project != "" {
 			return project
 		}
 	}
 	for section := p.Source().Section; section >= 0; section = p.Doc.Sections[section].Parent {
-		if _, project := markdown.CutMark(p.Doc.Sections[section].Heading); project != "" {
+		if _, project := notation.CutMark(p.Doc.Sections[section].Heading); project != "" {
 			return project
 		}
 	}

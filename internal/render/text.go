@@ -11,8 +11,8 @@ import (
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/calendar"
-	"github.com/recall/recall/internal/markdown"
 	"github.com/recall/recall/internal/model"
+	"github.com/recall/recall/internal/notation"
 	"github.com/recall/recall/internal/rank"
 	"github.com/recall/recall/internal/rivals"
 	"github.com/recall/recall/route"
@@ -193,7 +193,7 @@ func (r *Request) write(w textWriter, e *Excerpt) {
 		if e.Clipped != "" {
 			text = e.Clipped + " […]"
 		}
-		if mark := (rank.Passage{Candidate: e.File.Candidate, Index: run.first}).Mark(); mark != "" && !strings.Contains(text, markdown.MarkOpening) {
+		if mark := (rank.Passage{Candidate: e.File.Candidate, Index: run.first}).Mark(); mark != "" && !strings.Contains(text, notation.MarkOpening) {
 			put(", project ", unbracket.Replace(oneLine(analysis.Prefix(mark, 20*analysis.TokenSize))))
 		}
 		if section = first.Section; first.Untrusted {

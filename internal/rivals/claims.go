@@ -9,7 +9,7 @@ import (
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/conflict"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 	"github.com/recall/recall/internal/rank"
 )
 
@@ -81,7 +81,7 @@ func (f *Finder) sentencesOf(p rank.Passage) []*sentence {
 	case source.Superseded:
 		texts = conflict.Split(p.Text())
 	default:
-		texts = conflict.Split(markdown.WithoutStruckSentences(p.Text()))
+		texts = conflict.Split(notation.WithoutStruckSentences(p.Text()))
 	}
 	for _, text := range texts {
 		one := &sentence{text: text, terms: p.Doc.PassageTerms(p.Index)}

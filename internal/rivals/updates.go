@@ -2,19 +2,19 @@ package rivals
 
 import (
 	"github.com/recall/recall/corpus"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 	"github.com/recall/recall/internal/rank"
 )
 
 // isUpdate reports a passage that opens with "Update:" or the like. After "Create:" and "Read:" in a list, that is just one more label.
 func isUpdate(p rank.Passage) bool {
 	source := p.Source()
-	date, labelled := markdown.Update(p.Doc.Text[source.Start:source.End])
+	date, labelled := notation.Update(p.Doc.Text[source.Start:source.End])
 	if !labelled || !date.IsZero() || source.Kind != corpus.Item || p.Index == 0 {
 		return labelled
 	}
 	above := rank.Passage{Candidate: p.Candidate, Index: p.Index - 1}
-	_, afterUpdate := markdown.Update(above.Text())
+	_, afterUpdate := notation.Update(above.Text())
 	return above.Source().Kind != corpus.Item || above.Label() == "" || afterUpdate
 }
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/edit"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 const maxLabel = 2000 // characters of a name or a description, which the index repeats
@@ -228,6 +228,6 @@ func keepDate(f *edit.File, now time.Time) {
 	}
 	_, offset := now.Zone()
 	if day := time.Unix(doc.Date.Span(offset).From, 0).UTC().Format(time.DateOnly); day < now.Format(time.DateOnly) {
-		f.Append(markdown.AboveOpening + day + " -->")
+		f.Append(notation.AboveOpening + day + " -->")
 	}
 }

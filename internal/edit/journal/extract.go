@@ -14,7 +14,7 @@ import (
 	"github.com/recall/recall/corpus"
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/edit"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // A review quotes the diaries and words nothing itself. A line is sorted by its
@@ -117,7 +117,7 @@ func (d *digest) read(diary Diary, doc *corpus.Document) {
 		}
 		under, hasTopic, from := categories, false, origin{Diary: diary}
 		for n, heading := range doc.HeadingPath(p.Section) {
-			title, project := markdown.CutMark(m.lead.ReplaceAllString(heading, ""))
+			title, project := notation.CutMark(m.lead.ReplaceAllString(heading, ""))
 			from.project = cmp.Or(project, from.project)
 			if kind := firstMatch(m.headings, title); kind != categories {
 				under = kind
@@ -128,7 +128,7 @@ func (d *digest) read(diary Diary, doc *corpus.Document) {
 		}
 		if !strings.HasPrefix(doc.Quote(i), "#") {
 			continued := p.Lead >= 0 && doc.Passages[p.Lead].Kind == p.Kind
-			text, project := markdown.CutMark(doc.Quote(i))
+			text, project := notation.CutMark(doc.Quote(i))
 			from.project = cmp.Or(project, marks[p.Line-1], from.project)
 			for _, statement := range statements(text) {
 				d.sort(statement, under, hasTopic || continued, from)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/recall/recall/internal/edit"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 var unbracket = strings.NewReplacer("[", "(", "]", ")", "<", "(", ">", ")")
@@ -16,18 +16,18 @@ func MarkName(project string) string { return edit.OneLine(unbracket.Replace(pro
 // Mark adds a project to the first line of text, unless there is none or the text names one itself.
 func Mark(text, project string) string {
 	text = strings.TrimSpace(text)
-	if _, named := markdown.CutMark(text); named != "" || MarkName(project) == "" {
+	if _, named := notation.CutMark(text); named != "" || MarkName(project) == "" {
 		return text
 	}
 	end := strings.IndexAny(text+"\n", "\r\n")
-	return text[:end] + markdown.MarkOpening + MarkName(project) + "]" + text[end:]
+	return text[:end] + notation.MarkOpening + MarkName(project) + "]" + text[end:]
 }
 
 // marksOf returns the project of each line that lies in a marked list item.
 func marksOf(lines []string) map[int]string {
 	marks, outline := make(map[int]string), edit.OutlineOf(lines)
 	for _, item := range outline.Items(outline.All()) {
-		_, project := markdown.CutMark(lines[item.From])
+		_, project := notation.CutMark(lines[item.From])
 		for i := item.From; project != "" && i < item.To; i++ {
 			marks[i] = project
 		}
@@ -51,7 +51,7 @@ func Sift(t *edit.Text, wanted, atHand func(project string) bool) string {
 	}
 	open, kept, changed := []heading{{}}, []string{""}, false
 	for i := 0; i < len(lines); {
-		text, project := markdown.CutMark(lines[i])
+		text, project := notation.CutMark(lines[i])
 		level, _ := outline.Heading(i)
 		if project != "" && atHand(project) {
 			lines[i] = text

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/recall/recall/internal/edit"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // TodoFile is the pyramid's list of todos.
@@ -108,7 +108,7 @@ func (l Lists) Add(ctx context.Context, text, project string) (todo Todo, added 
 		return todo, false, edit.Mistakef("the text is empty; say what is to be done")
 	}
 	marked := Mark(text, project)
-	text, project = markdown.CutMark(marked)
+	text, project = notation.CutMark(marked)
 	_, err = l[0].Update(ctx, TodoFile, func(f *edit.File) error {
 		isOpen := func() bool {
 			todos, _ := l.read(l[0], f)

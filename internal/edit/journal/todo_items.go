@@ -8,6 +8,7 @@ import (
 
 	"github.com/recall/recall/internal/edit"
 	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // A listItem is the first line of an item of any Markdown list, in its parts.
@@ -67,7 +68,7 @@ func parseTodos(t *edit.Text) (todos []Todo) {
 
 func (item listItem) todo(lines []string, span edit.Span, done bool) Todo {
 	todo := Todo{Done: done, lines: span}
-	todo.Text, todo.Project = markdown.CutMark(item.text)
+	todo.Text, todo.Project = notation.CutMark(item.text)
 	for _, line := range lines[span.From+1 : span.To] {
 		todo.Text += "\n" + strings.TrimPrefix(strings.TrimPrefix(line, item.indent), "  ")
 	}

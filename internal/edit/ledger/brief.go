@@ -9,7 +9,7 @@ import (
 
 	"github.com/recall/recall/internal/analysis"
 	"github.com/recall/recall/internal/edit"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // Mode is the kind of run that a brief is for.
@@ -80,7 +80,7 @@ func (t table) briefRows(f *edit.File, s section) (rows []Row) {
 		if edit.OpensUntrusted(text) {
 			text += edit.CloseUntrusted
 		}
-		key, _ := markdown.CutMark(cmp.Or(t.value(r, s.fields[0]), r.cell(0)))
+		key, _ := notation.CutMark(cmp.Or(t.value(r, s.fields[0]), r.cell(0)))
 		rows = append(rows, Row{Key: key, Status: t.value(r, statusField), Line: r.lines.From + 1, Text: text})
 	}
 	return rows

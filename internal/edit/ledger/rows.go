@@ -10,7 +10,7 @@ import (
 
 	"github.com/recall/recall/internal/edit"
 	"github.com/recall/recall/internal/edit/journal"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 const taskWindow = 50
@@ -46,7 +46,7 @@ func (l Ledger) PutTask(ctx context.Context, task Task) (id string, change Chang
 		}
 		goal, project := escape(task.Goal), escape(task.Project)
 		if !d.Created {
-			_, project = markdown.CutMark(current.value(r, goalField))
+			_, project = notation.CutMark(current.value(r, goalField))
 		}
 		if goal != "" {
 			goal = journal.Mark(goal, project)
@@ -122,7 +122,7 @@ func (l Ledger) PutHypothesis(ctx context.Context, hypothesis, status, evidence,
 		t := hypotheses.table(d.ledger)
 		own := t // another project's hypothesis is another, though its words are the same
 		own.rows = slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool {
-			_, mark := markdown.CutMark(t.value(r, hypothesisField))
+			_, mark := notation.CutMark(t.value(r, hypothesisField))
 			return mark != "" && project != "" && mark != escape(project)
 		})
 		_, r, listed := findRow([]table{own}, hypothesisField, hypothesis)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/recall/recall/internal/edit"
-	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // A table is a Markdown table as it stands in a file. Its columns may be reordered or added to.
@@ -110,6 +110,6 @@ func escape(value string) string {
 
 // plain reduces a cell to what identifies it.
 func plain(cell string) string {
-	cell, _ = markdown.CutMark(cell)
+	cell, _ = notation.CutMark(cell)
 	return strings.ToLower(edit.OneLine(strings.Trim(cell, " *_`")))
 }

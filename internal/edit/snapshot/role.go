@@ -15,6 +15,7 @@ import (
 	"github.com/recall/recall/internal/edit"
 	"github.com/recall/recall/internal/edit/journal"
 	"github.com/recall/recall/internal/markdown"
+	"github.com/recall/recall/internal/notation"
 )
 
 // RoleDays is how many days of logs a role reads unless told otherwise.
@@ -147,7 +148,7 @@ func WithoutTitle(text, title string) string {
 // Content returns a file's body under its description, which may hold the only statement of a fact.
 func Content(description string, t *edit.Text) string {
 	body := t.BodyText()
-	for at := strings.Index(body, markdown.AboveOpening); at >= 0; at = strings.Index(body, markdown.AboveOpening) {
+	for at := strings.Index(body, notation.AboveOpening); at >= 0; at = strings.Index(body, notation.AboveOpening) {
 		body = body[:at] + strings.TrimLeft(body[markdown.LineEnd(body, at):], "\n")
 	}
 	if body != "" && !slices.ContainsFunc(strings.Split(body, "\n"), saysSomething) {

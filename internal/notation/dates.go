@@ -1,10 +1,12 @@
-package markdown
+// Package notation reads what notes say by convention, beyond Markdown itself: their dates, the stamps and
+// project marks of entries, updates, and struck sentences.
+package notation
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/recall/recall/internal/calendar"
+	"github.com/recall/recall/internal/markdown"
 )
 
 // DateKeys say when a note was written, the best first.
@@ -16,8 +18,8 @@ var expiryKeys = []string{
 	"validuntil", "expiresat", "expires", "expireson", "validto", "validthrough", "expiry", "expirydate", "expiration", "expirationdate",
 }
 
-// Date returns when the note says that it was written.
-func (f *Frontmatter) Date() (calendar.Date, bool) {
+// Date returns when a note says that it was written.
+func Date(f *markdown.Frontmatter) (calendar.Date, bool) {
 	for _, key := range DateKeys {
 		if date, _, ok := calendar.Find(f.Text(key)); ok {
 			return date, true
@@ -26,8 +28,8 @@ func (f *Frontmatter) Date() (calendar.Date, bool) {
 	return calendar.Date{}, false
 }
 
-// Expiry returns the day, week or month after which the note says that it no longer holds.
-func (f *Frontmatter) Expiry() calendar.Date {
+// Expiry returns the day, week or month after which a note says that it no longer holds.
+func Expiry(f *markdown.Frontmatter) calendar.Date {
 	best, keys := calendar.Date{}, expiryKeys
 	for _, field := range f.Fields {
 		if rank := slices.Index(keys, field.PlainKey()); rank >= 0 {
@@ -40,7 +42,7 @@ func (f *Frontmatter) Expiry() calendar.Date {
 }
 
 // IsUnreadDate reports whether the key is one for a date, and its value is none.
-func (f Field) IsUnreadDate() bool {
+func IsUnreadDate(f markdown.Field) bool {
 	read := true
 	if slices.Contains(DateKeys, f.Key) {
 		_, _, read = calendar.Find(f.Text())
@@ -48,19 +50,6 @@ func (f Field) IsUnreadDate() bool {
 		_, read = calendar.InPath(f.Text())
 	}
 	return !read && f.Text() != ""
-}
-
-// Text returns the values as one.
-func (f Field) Text() string { return strings.Join(f.Values, ", ") }
-
-// PlainKey makes one key of superseded_by, superseded-by, supersededBy and metadata.superseded_by.
-func (f Field) PlainKey() string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("_-. ", r) {
-			return -1
-		}
-		return r
-	}, strings.TrimPrefix(f.Key, "metadata."))
 }
 
 // AboveOpening starts the comment by which the text above it keeps an earlier date than its note's.
