@@ -145,10 +145,10 @@ func amountAt(s *lexicon.Sentence, i int) value {
 	}
 	currency := currencyBefore(s, i)
 	u, size := unitIn(s.Text[end:])
-	if currency.measures == money {
-		u, size = unitAfter(s.Text[end:], "million")
+	if currency.measures == money && startsWithM(s.Text[end:]) {
+		u, size = units()["million"], 1
 	}
-	v.hasM = size == 0 && latinWordIn(s.Text[end:]) == "m"
+	v.hasM = size == 0 && startsWithM(s.Text[end:])
 	if u.measures == times {
 		v.amount, end = v.amount*u.scale, end+size
 		u, size = unitIn(s.Text[end:])
@@ -173,23 +173,22 @@ func amountAt(s *lexicon.Sentence, i int) value {
 	return v
 }
 
-// unitAfter also reads an "m" that touches its number, where the setting says which unit that is.
-func unitAfter(text, m string) (unit, int) {
-	if m != "" && latinWordIn(text) == "m" {
-		return units()[m], 1
-	}
-	return unitIn(text)
-}
+// startsWithM reports a lone "m", whose unit only its setting can tell.
+func startsWithM(text string) bool { return latinWordIn(text) == "m" }
 
 // smallerPart reads the "30m" of "1h30m" in seconds, and its length in bytes, or 0.
 func smallerPart(first unit, text string) (seconds float64, size int) {
-	rest := strings.TrimPrefix(text, " ")
 	if first.measures != duration {
 		return 0, 0
 	}
+	rest := strings.TrimPrefix(text, " ")
 	amount, digits := numberIn(rest)
-	if u, letters := unitAfter(rest[digits:], "minute"); digits > 0 && u.measures == duration && amount*u.scale < first.scale {
-		return amount * u.scale, len(text) - len(rest) + digits + letters
+	u, length := unitIn(rest[digits:])
+	if startsWithM(rest[digits:]) {
+		u, length = units()["minute"], 1
+	}
+	if digits > 0 && u.measures == duration && amount*u.scale < first.scale {
+		return amount * u.scale, len(text) - len(rest) + digits + length
 	}
 	return 0, 0
 }

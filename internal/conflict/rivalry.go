@@ -178,8 +178,10 @@ func (s *Statement) Returns() bool { return s.returns }
 // Agree reports whether the newer has nothing to set against the older: it gives the same value and no rival one, or has no word of its own.
 func (p Pair) Agree() bool {
 	newer := sideOf(p.Newer, p.Older)
-	if held, _ := newer.share(func(*word) bool { return true }); held == 1 && p.Older.negative && p.Newer.negative && p.Newer.amounts() == 0 {
-		return true // "no longer" beside "not"
+	if p.Older.negative && p.Newer.negative && p.Newer.amounts() == 0 {
+		if held, _ := newer.share(func(*word) bool { return true }); held == 1 {
+			return true // "no longer" beside "not"
+		}
 	}
 	qualifier, end, _ := newer.own(nil)
 	if qualifier+end >= 1 || p.Older.negative != p.Newer.negative || p.Replaced() == 1 {

@@ -3,6 +3,7 @@ package markdown
 import (
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // These bound the parsers' work. YAML aliases are never expanded.
@@ -127,7 +128,7 @@ func (f Field) Text() string { return strings.Join(f.Values, ", ") }
 // PlainKey makes one key of superseded_by, superseded-by, supersededBy and metadata.superseded_by.
 func (f Field) PlainKey() string {
 	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("_-. ", r) {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			return -1
 		}
 		return r

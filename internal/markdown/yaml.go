@@ -25,7 +25,7 @@ func (f *Frontmatter) readYAML(at int) (why string) {
 		return ""
 	}
 	switch f.Entries = b.suspects(); {
-	case b.keyless, b.end > 0 && b.commented && b.keys == 0:
+	case b.keyless, b.end > 0 && b.commented && len(b.entries) == 0:
 		return "" // a rule above prose, or a heading between two rules
 	case b.tooLong && b.stray == 0:
 		return tooLong()

@@ -9,7 +9,7 @@ type Entry struct{ Start, End int }
 type yamlBlock struct {
 	entries     []Entry
 	closer, end int // of the closing rule's line; 0 without one
-	keys, lines int
+	lines       int
 
 	commented bool // it holds a "#" line
 	keyless   bool // its first entry opens with no key
@@ -34,7 +34,7 @@ func cutYAML(text string, at int) (b yamlBlock) {
 		case content[0] == '#' && !strings.HasPrefix(content, "##"):
 			b.commented = true
 		case isKeyLine(content):
-			b.entries, b.keys = append(b.entries, Entry{at, at + len(trimmed)}), b.keys+1
+			b.entries = append(b.entries, Entry{at, at + len(trimmed)})
 			margin, bare = len(trimmed)-len(content), strings.HasSuffix(trimmed, ":")
 		case b.entries == nil:
 			b.entries, b.keyless = []Entry{{at, at + len(trimmed)}}, true
@@ -60,7 +60,7 @@ func isKeyLine(line string) bool {
 func (b yamlBlock) suspects() []Entry {
 	switch {
 	case b.end == 0:
-	case b.keyless && 2*b.keys >= b.lines:
+	case b.keyless && 2*len(b.entries[1:]) >= b.lines:
 		return b.entries[:1]
 	case !b.keyless && b.stray > 0:
 		return b.entries[:b.stray]

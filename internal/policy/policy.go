@@ -111,8 +111,12 @@ func (r *Rules) About(f rank.File) func(passage int) bool {
 
 // Apart reports two passages of two projects, whose facts have nothing to do with each other.
 func (r *Rules) Apart(a, b rank.Passage) bool {
-	one, other := r.projectOf(a), r.projectOf(b)
-	return one != "" && other != "" && one != other
+	one := r.projectOf(a)
+	if one == "" {
+		return false
+	}
+	other := r.projectOf(b)
+	return other != "" && other != one
 }
 
 // projectOf returns the id of a passage's project, the mark of one that the tree does not know, or "".

@@ -47,7 +47,7 @@ func (s *Set) isTaken(name string) bool { return isDir(s.Find(name).Path) }
 // Owns reports whether a mark names a project or a repository, either of which may be "".
 // An entry that is older than its project's first note bears the name of the repository.
 func (s *Set) Owns(id, repository, mark string) bool {
-	if mark == "" || mark != id && s.isTaken(mark) {
+	if mark == "" {
 		return false
 	}
 	project := s.Find(id)
@@ -55,5 +55,6 @@ func (s *Set) Owns(id, repository, mark string) bool {
 	if project.Slug == "" { // a slug's aliases are only guesses
 		names = append(names, project.Aliases...)
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(journal.MarkName(name), mark) })
+	isNamed := slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(journal.MarkName(name), mark) })
+	return isNamed && (mark == id || !s.isTaken(mark))
 }

@@ -144,7 +144,7 @@ func (s *finding) arrange(older, newer Side) Pair {
 
 // yields reports that the notes themselves put one passage before another, whatever their dates.
 func (s *finding) yields(older, newer rank.Passage) bool {
-	return older.IsSuperseded() && !newer.IsSuperseded() || updates(newer, older) && !newer.IsSuperseded() || s.isMarked(newer.Candidate, older.Candidate)
+	return !newer.IsSuperseded() && (older.IsSuperseded() || updates(newer, older)) || s.isMarked(newer.Candidate, older.Candidate)
 }
 
 func reasonOf(pair conflict.Pair) Reason {

@@ -26,6 +26,9 @@ func updates(later, earlier rank.Passage) bool {
 
 // mayBeUpdated reports whether a rival of the passage can lie in its own file.
 func (f *Finder) mayBeUpdated(p rank.Passage) bool {
+	if hasOwnDate(p) {
+		return true
+	}
 	last, known := f.lastUpdates[p.Doc.ID]
 	if !known {
 		for last = len(p.Doc.Passages) - 1; last > 0 && !isUpdate(rank.Passage{Candidate: p.Candidate, Index: last}); {
@@ -33,5 +36,5 @@ func (f *Finder) mayBeUpdated(p rank.Passage) bool {
 		}
 		f.lastUpdates[p.Doc.ID] = last
 	}
-	return hasOwnDate(p) || last > p.Index
+	return last > p.Index
 }
